@@ -1,0 +1,45 @@
+name: r-parity
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  # The R side. The exact check is defined against these versions.
+  - r-base=4.5.3
+  - r-ranger=0.18.0
+  - r-glmnet=5.0
+  - r-gbm=2.2.3
+  - r-caret=7.0_1
+  - r-proc
+  - r-e1071
+  - rpy2>=3.6
+  # The Python side and the harness.
+  - numpy>=2
+  - scipy
+  - numba
+  - pandas
+  - scikit-learn>=1.8
+  - matplotlib-base
+  - loky
+  - cloudpickle
+  - filelock
+  - psutil
+  - typer
+  - rich
+  - jinja2
+  - openpyxl
+  - xlrd
+  - pyarrow
+  - rdata
+  - distributed
+  # Tests and checks.
+  - pip
+  - pytest
+  - pytest-xdist
+  - hypothesis
+  - ruff
+  - mypy
+  - pyyaml
+  - hatchling
+  - r-lintr
+  - r-rms
