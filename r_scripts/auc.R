@@ -1,0 +1,33 @@
+# Areas under the ROC curve. `positive` is a logical vector; with one class the area is NA.
+
+# The Mann-Whitney statistic, unrounded.
+plain_auc <- function(positive, score) {
+  events <- as.numeric(sum(positive))
+  others <- length(positive) - events
+  if (events == 0 || others == 0 || anyNA(score)) {
+    return(NA_real_)
+  }
+  (sum(rank(score)[positive]) - events * (events + 1) / 2) / (events * others)
+}
+
+# The two-decimal value that MLeval::evalm reports. At a half-way value the last bits decide the
+# rounding, so the trapezoids are formed and summed in MLeval's way.
+mleval_auc <- function(positive, score) {
+  if (all(positive) || !any(positive) || anyNA(score)) {
+    return(NA_real_)
+  }
+  cutoffs <- sort(score, decreasing = TRUE)
+  below <- function(rows) findInterval(cutoffs, sort(score[rows]), left.open = TRUE)
+  height <- c(0, (sum(positive) - below(positive)) / sum(positive))
+  position <- c(0, 1 - below(!positive) / sum(!positive))
+  round(sum(rowMeans(cbind(head(height, -1), height[-1])) * diff(position)), 2)
+}
+
+# The same value from the package itself, which also builds four plots a call.
+real_mleval_auc <- function(positive, score) {
+  if (all(positive) || !any(positive) || anyNA(score)) {
+    return(NA_real_)
+  }
+  frame <- data.frame(A = 1 - score, B = score, obs = ifelse(positive, "B", "A"))
+  MLeval::evalm(frame, silent = TRUE, showplots = FALSE)$stdres$Group1["AUC-ROC", "Score"]
+}

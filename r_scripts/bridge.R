@@ -1,0 +1,117 @@
+# What Python calls through rpy2. Numbers arrive as plain vectors: matrices by row, outcomes as
+# 0 and 1, resamples end to end. `model` is a list: name, settings, and code for a user's file.
+
+# Run a function of this file. An error comes back as a value, with the calls that led to it.
+guarded <- function(name, arguments) {
+  calls <- list()
+  tryCatch(
+    withCallingHandlers(
+      list(value = do.call(function(...) get(name)(...), arguments)),
+      error = function(condition) calls <<- sys.calls(),
+      warning = function(condition) {
+        session$warnings <- session$warnings + 1
+        tryInvokeRestart("muffleWarning")
+      }
+    ),
+    error = function(condition) list(error = conditionMessage(condition), calls = user_calls(calls))
+  )
+}
+
+session <- new.env()
+session$warnings <- 0
+
+# The calls from a user's fit_predict down to the error, one short line each.
+user_calls <- function(calls) {
+  lines <- vapply(calls, function(call) substr(deparse(call, nlines = 1)[1], 1, 100), "")
+  first <- grep("^user\\$fit_predict", lines)
+  if (!length(first)) {
+    return(character())
+  }
+  lines <- sub("^user\\$", "", lines[first[1]:length(lines)])
+  head(lines[!grepl("^(\\.handleSimpleError|h\\(|\\(function \\(condition)", lines)], 12)
+}
+
+# The version of R and of each package, which is loaded; an empty text for one that will not load.
+versions <- function(packages) {
+  version_of <- function(package) {
+    loads <- suppressMessages(requireNamespace(package, quietly = TRUE))
+    if (loads) packageDescription(package)$Version else ""
+  }
+  c(list(R = as.character(getRversion()),
+         platform = paste(sub("[-0-9].*", "", R.version$os), R.version$arch)),
+    sapply(packages, version_of, simplify = FALSE))
+}
+
+# A user's fit_predict, held to its contract. `tick` restarts the clock of the time limit.
+user_learner <- function(model, tick) {
+  if (!identical(session$code, model$code)) {
+    session$user <- new.env(parent = globalenv())
+    eval(parse(text = model$code, srcfile = model$name), session$user)
+    session$code <- model$code
+  }
+  user <- session$user
+  if (!is.function(user$fit_predict)) {
+    stop(model$name, " must define a function fit_predict(x_train, y_train, x_test)")
+  }
+  function(x_train, y_train, x_test) {
+    tick()
+    value <- user$fit_predict(x_train, y_train, x_test)
+    if (!is.numeric(value) || length(value) != nrow(x_test)) {
+      stop("fit_predict must return one probability for each of the ", nrow(x_test), " rows of ",
+           "x_test; it returned a ", class(value)[1], " of length ", length(value))
+    }
+    if (any(value < 0 | value > 1, na.rm = TRUE)) {
+      stop("fit_predict must return probabilities; its values run from ",
+           toString(signif(range(value, na.rm = TRUE), 3)), ". Is type = \"response\" missing?")
+    }
+    as.numeric(value)
+  }
+}
+
+learner_of <- function(model, tick) {
+  if (is.null(model$code)) {
+    return(built_in_learner(model$name, model$settings))
+  }
+  user_learner(model, tick)
+}
+
+# An outcome, marked fragile if glm warned on the way: separation and aliasing let rounding steer.
+with_fragility <- function(model, outcome) {
+  session$warnings <- 0
+  force(outcome)
+  c(outcome, fragile = model$name == "glm" && session$warnings > 0)
+}
+
+as_resamples <- function(rows, sizes) unname(split(rows + 1L, rep(seq_along(sizes), sizes)))
+
+# The outcomes of methods that share fits. Each uses the first `counts` of the resamples.
+run_cells <- function(model, x, y, rows, sizes, seeds, methods, counts, min_class_rows,
+                      real_mleval, tick) {
+  y <- as_classes(y)
+  resamples <- as_resamples(rows, sizes)
+  fits <- make_fits(learner_of(model, tick), as_features(x, length(y)), y, resamples, seeds,
+                    held_out_only = any(methods %in% fold_methods))
+  rounded_auc <- if (real_mleval) real_mleval_auc else mleval_auc
+  outcome <- function(method, count) {
+    validation_outcome(method, fits, y, head(resamples, count), min_class_rows, rounded_auc)
+  }
+  with_fragility(model, list(outcomes = Map(outcome, methods, counts)))
+}
+
+run_caret_cell <- function(model, x, y, rows, sizes, seeds, method, min_class_rows) {
+  with_fragility(model, list(outcomes = list(cell = caret_outcome(
+    model$name, method, as_features(x, length(y)), as_classes(y), as_resamples(rows, sizes),
+    seeds[1], model$settings, min_class_rows
+  ))))
+}
+
+run_probe <- function(model, x_train, y_train, x_test, seeds, tick) {
+  fit_predict <- learner_of(model, tick)
+  x_train <- as_features(x_train, length(y_train))
+  x_test <- as_features(x_test, length(x_test) / ncol(x_train))
+  with_seed <- function(seed) {
+    seed_stream(seed)
+    fit_predict(x_train, as_classes(y_train), x_test)
+  }
+  with_fragility(model, list(probabilities = unlist(lapply(seeds, with_seed))))
+}

@@ -1,0 +1,50 @@
+# caret's train, as the post's second script calls it.
+
+# train with twoClassSummary. A setting that caret tunes pins that column of its default grid;
+# any other is handed to the learner.
+caret_train <- function(model, method, x, y, settings = list(), ...) {
+  names(settings)[names(settings) == "s"] <- "lambda"
+  learner <- caret::getModelInfo(model, regex = FALSE)[[1]]
+  pinned <- names(settings) %in% learner$parameters$parameter
+  grid <- NULL
+  if (any(pinned)) {
+    grid <- learner$grid(x, y, len = 3)
+    grid[names(settings)[pinned]] <- settings[pinned]
+  }
+  control <- caret::trainControl(method = method, summaryFunction = caret::twoClassSummary,
+                                 classProbs = TRUE, savePredictions = TRUE, returnResamp = "all",
+                                 returnData = FALSE, ...)
+  quiet <- switch(model, ranger = , gbm = list(verbose = FALSE), list())
+  saved <- options(ranger.num.threads = 1)
+  on.exit(options(saved))
+  tune <- function(...) {
+    caret::train(x, y, method = model, metric = "ROC", trControl = control, tuneGrid = grid, ...)
+  }
+  do.call(tune, c(settings[!pinned], quiet))
+}
+
+# The rows of one of train's tables, by setting (in the order of its results), resample and row.
+in_results_order <- function(table, fit) {
+  setting <- function(frame) do.call(paste, frame[names(fit$bestTune)])
+  keys <- list(match(setting(table), setting(fit$results)), table$Resample, table$rowIndex)
+  table[do.call(order, Filter(Negate(is.null), keys)), ]
+}
+
+caret_outcome <- function(model, method, x, y, resamples, seed, settings = list(),
+                          min_class_rows = 1) {
+  index <- resamples[usable_resamples(y, resamples, min_class_rows)]
+  names(index) <- sprintf("Resample%07d", seq_along(index))
+  seed_stream(seed)
+  # No indexOut: given one, caret leaves the optimism step without its rows.
+  fit <- caret_train(model, method, x, y, settings, index = index)
+  by_resample <- if (method == "LOOCV") numeric() else in_results_order(fit$resample, fit)$ROC
+  second <- levels(y)[2]
+  list(
+    estimate = max(fit$results$ROC, na.rm = TRUE),
+    rounded = NA_real_,
+    aucs = c(fit$results$ROC, by_resample[!is.na(by_resample)]),
+    probabilities = c(predict(fit, x, type = "prob")[[second]],
+                      in_results_order(fit$pred, fit)[[second]]),
+    skipped = length(resamples) - length(index) + sum(is.na(by_resample)) / nrow(fit$results)
+  )
+}

@@ -1,0 +1,38 @@
+# The R side without Python. Prints one cell's estimate, or the post's curve:
+#
+#   Rscript r_scripts/run.R cell MODEL VALIDATION P REPLICATE [SEED]
+#   Rscript r_scripts/run.R post MODEL VALIDATION [SEED]
+
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+folder <- dirname(gsub("~+~", " ", script, fixed = TRUE))
+for (part in c("inputs", "auc", "learners", "validation", "caret", "post")) {
+  source(file.path(folder, paste0(part, ".R")))
+}
+
+cell_estimate <- function(model, validation, p, replicate, seed = 1) {
+  cell <- cell_inputs(validation, as.numeric(p), as.numeric(replicate), as.numeric(seed))
+  min_class_rows <- if (model == "glmnet") 2 else 1
+  if (startsWith(validation, "caret:")) {
+    outcome <- caret_outcome(model, sub("caret:", "", validation), cell$x, cell$y, cell$resamples,
+                             cell$seeds[1], min_class_rows = min_class_rows)
+  } else {
+    fits <- make_fits(built_in_learner(model), cell$x, cell$y, cell$resamples, cell$seeds,
+                      held_out_only = validation %in% fold_methods)
+    outcome <- validation_outcome(validation, fits, cell$y, cell$resamples, min_class_rows)
+  }
+  outcome$estimate
+}
+
+post_curve <- function(model, validation, seed = 1) {
+  method <- sub("^optimism$|^caret:", "", validation)
+  number <- if (method == "") 50 else if (grepl("cv", method)) 10 else 25
+  loadNamespace(if (model == "glm") "stats" else model)
+  if (method != "") loadNamespace("caret")
+  seed_stream(as.numeric(seed))
+  vapply(seq(5, 500, 50), function(p) post_point(model, method, 100, p, number), 0)
+}
+
+words <- commandArgs(trailingOnly = TRUE)
+command <- list(cell = cell_estimate, post = post_curve)[[words[1]]]
+if (is.null(command)) stop("the first word must be cell or post; see the top of this file")
+writeLines(format(do.call(command, as.list(words[-1])), digits = 15))
