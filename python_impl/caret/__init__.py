@@ -1,0 +1,1 @@
+"""caret's ``train`` for two classes (Kuhn, 2008)."""

@@ -1,0 +1,101 @@
+"""Preparing and applying the features of a linear model."""
+
+import math
+
+import numpy as np
+
+from python_impl.arrays import Floats, Ints
+from python_impl.kernels.compile import kernel, step
+from python_impl.kernels.sums import dot, weighted_squares
+
+# Rows are padded with weightless ones to a multiple of this, so vector loops leave no remainder.
+LANES = 8
+
+
+@step
+def _same_row(x: Floats, a: int, b: int) -> bool:
+    for j in range(x.shape[1]):  # noqa: SIM110 (Numba compiles no generators)
+        if x[a, j] != x[b, j]:
+            return False
+    return True
+
+
+@kernel
+def fold_repeats(x: Floats, y: Ints) -> tuple[Ints, Floats]:
+    """The distinct rows of (x, y), and the share of all rows that each stands for."""
+    n, p = x.shape
+    words = x.view(np.uint64)
+    slots = np.full(2 * n + 1, -1)
+    rows, repeats, count = np.empty(n, np.int64), np.zeros(n), 0
+    for row in range(n):
+        code = np.uint64(y[row])
+        for j in range(0, p, 1 + p // 32):
+            code = (code ^ words[row, j] ^ (code >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
+        slot = np.int64(code >> np.uint64(32)) % len(slots)
+        while slots[slot] >= 0:
+            other = rows[slots[slot]]
+            if y[other] == y[row] and _same_row(x, other, row):
+                break
+            slot = (slot + 1) % len(slots)
+        if slots[slot] < 0:
+            slots[slot], rows[count] = count, row
+            count += 1
+        repeats[slots[slot]] += 1
+    return rows[:count], repeats[:count] / n
+
+
+@kernel
+def standardised(
+    x: Floats, rows: Ints, weight: Floats, scaled: bool
+) -> tuple[Floats, Ints, Floats, Floats]:
+    """The columns that vary, centred and scaled, as z (k, padded rows); which; means; scales."""
+    p = x.shape[1]
+    mean, variance, varies = np.zeros(p), np.zeros(p), np.zeros(p, np.bool_)
+    first = x[rows[0]]
+    for i in range(len(rows)):
+        row = x[rows[i]]
+        for j in range(p):
+            mean[j] += weight[i] * row[j]
+            varies[j] |= row[j] != first[j]
+    for i in range(len(rows)):
+        row = x[rows[i]]
+        for j in range(p):
+            variance[j] += weight[i] * (row[j] - mean[j]) ** 2
+    kept = np.flatnonzero(varies)
+    z = np.zeros((len(kept), -(-len(rows) // LANES) * LANES))
+    scale = np.ones(len(kept))
+    for k, column in enumerate(kept):
+        if scaled:
+            scale[k] = math.sqrt(variance[column])
+        centre, inverse = mean[column], 1 / scale[k]
+        for i in range(len(rows)):
+            z[k, i] = (x[np.uint64(rows[i]), np.uint64(column)] - centre) * inverse
+    return z, kept, mean[kept], scale
+
+
+@kernel
+def standardised_like_glmnet(x: Floats, kept: Ints, scaled: bool) -> tuple[Floats, Floats, Floats]:
+    """As `standardised`, for all rows and with glmnet's rounding: z, means and scales."""
+    weight, z = np.full(len(x), 1 / len(x)), np.empty((len(kept), len(x)))
+    mean, scale = np.empty(len(kept)), np.ones(len(kept))
+    for k, column in enumerate(kept):
+        for i in range(len(x)):
+            z[k, i] = x[i, column]
+        mean[k] = dot(weight, z[k], True)
+        for i in range(len(x)):
+            z[k, i] -= mean[k]
+        if scaled:
+            scale[k] = math.sqrt(weighted_squares(weight, z[k], True))
+        for i in range(len(x)):
+            z[k, i] /= scale[k]
+    return z, mean, scale
+
+
+@kernel
+def logistic(x: Floats, coefficients: Floats, intercept: float) -> Floats:
+    """Probabilities, summed in column order so that equal rows tie exactly, as they do in R."""
+    log_odds = np.full(len(x), intercept)
+    for j in np.flatnonzero(coefficients):
+        for i in range(len(x)):
+            log_odds[i] += x[i, j] * coefficients[j]
+    return 1 / (1 + np.exp(-log_odds))

@@ -1,0 +1,138 @@
+"""The best split of one node of a probability forest, by ranger's gini and extratrees rules.
+
+A node lists each of its distinct rows once. A row's *tally* says how often it was drawn (low 32
+bits) and how many of those draws are events (high 32 bits), so one addition counts both.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy import uint64 as u64
+
+from python_impl.arrays import Floats, Ints
+from python_impl.kernels import tree_stream
+from python_impl.kernels.compile import step
+
+NO_SPLIT = -1
+
+
+class Columns(NamedTuple):
+    """The training features, one column a row."""
+
+    values: Floats  # (p, n)
+    order: Ints  # (p, n): the rows in ascending order of value
+    place: Ints  # (p, n): where each row stands in that order
+
+
+class Scratch(NamedTuple):
+    """Work space that the nodes of all trees share."""
+
+    tally: Ints  # (n,) by row
+    bits: Ints  # (n / 64,): the node's rows as a bit set of places; zero between uses
+    by_place: Ints  # (n,): tallies of the node's rows, at their places
+
+
+@step
+def size_of(tally: int) -> int:
+    return tally & 0xFFFFFFFF
+
+
+@step
+def events_of(tally: int) -> int:
+    return tally >> 32
+
+
+@step
+def _purity(tally: int) -> float:
+    size, events = size_of(tally), events_of(tally)
+    return (events * events + (size - events) * (size - events)) / size
+
+
+@step
+def _score(left: int, total: int) -> float:
+    """ranger's score, rounded as ranger rounds it: the last digit decides between splits."""
+    return _purity(total - left) + _purity(left)
+
+
+@step
+def _contrast(left: int, total: int) -> tuple[float, float]:
+    """Numerator and denominator of a ratio that rises with the score and needs no division."""
+    size = size_of(left)
+    excess = float(events_of(left) * size_of(total) - size * events_of(total))
+    return excess * excess, float(size * (size_of(total) - size))
+
+
+@step
+def _mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
+    for i in range(len(rows)):
+        at = u64(place[rows[i]])
+        scratch.bits[at >> u64(6)] |= u64(1) << (at & u64(63))
+        scratch.by_place[at] = scratch.tally[rows[i]]
+
+
+@step
+def _midpoint(low: float, high: float) -> float:
+    middle = (low + high) / 2
+    return low if middle == high else middle  # ranger's guard against rounding up
+
+
+@step
+def gini_split(
+    columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch
+) -> tuple[int, float]:
+    """The column and threshold of the first split with the highest score."""
+    best, best_column, threshold = -1.0, NO_SPLIT, 0.0
+    # Only a split whose contrast comes within rounding of the best one's is scored.
+    bar, rounding = -1.0, 1e-13 * size_of(total) ** 2
+    for c in range(len(candidates)):
+        column = candidates[c]
+        _mark_places(columns.place[column], rows, scratch)
+        left, previous = 0, u64(0)
+        for word in range(len(scratch.bits)):
+            bits = scratch.bits[word]
+            scratch.bits[word] = 0
+            while bits:
+                at = u64(64 * word) + u64(trailing_zeros(bits))
+                bits &= bits - u64(1)
+                above, below = _contrast(left, total)
+                if above > bar * below:
+                    low = columns.values[column, columns.order[column, previous]]
+                    high = columns.values[column, columns.order[column, at]]
+                    score = _score(left, total)
+                    if low < high and score > best:
+                        best, best_column, threshold = score, int(column), _midpoint(low, high)
+                        bar = above / below - rounding
+                left += scratch.by_place[at]
+                previous = at
+    return best_column, threshold
+
+
+@step
+def _range_of(values: Floats, rows: Ints) -> tuple[float, float]:
+    low, high = np.inf, -np.inf
+    for i in range(len(rows)):
+        value = values[rows[i]]
+        low = value if value < low else low
+        high = value if value > high else high
+    return low, high
+
+
+@step
+def extratrees_split(
+    columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch, stream: Ints
+) -> tuple[int, float]:
+    """The best of one random threshold for each candidate that varies in the node."""
+    best, best_column, best_threshold = -1.0, NO_SPLIT, 0.0
+    for c in range(len(candidates)):
+        values = columns.values[candidates[c]]
+        low, high = _range_of(values, rows)
+        if low == high:
+            continue
+        threshold = tree_stream.real(stream) * (high - low) + low
+        left = 0
+        for i in range(len(rows)):
+            left += scratch.tally[rows[i]] * (values[rows[i]] <= threshold)
+        if left != total and _score(left, total) > best:
+            best, best_column, best_threshold = _score(left, total), int(candidates[c]), threshold
+    return best_column, best_threshold

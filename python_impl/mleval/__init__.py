@@ -1,0 +1,1 @@
+"""MLeval's ``evalm`` (John, 2020): its tables and its plots."""
