@@ -1,0 +1,37 @@
+"""Do R and Python agree? See `compare` and `assert_agrees`."""
+
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import HarnessError
+
+if TYPE_CHECKING:
+    from harness.results import ComparisonResult
+
+__all__ = ["HarnessError", "assert_agrees", "compare"]
+
+
+def compare(*, progress: bool = True, **options: Any) -> "ComparisonResult":
+    """Run ``python -m harness compare`` from Python.
+
+    Each option of the command is a keyword, with ``_`` for ``-``. Besides texts, ``port`` and
+    ``port_validation`` take the classifier or function itself, ``data`` a DataFrame, ``set`` a
+    dict, and lists a list. Files are written only if ``out`` is given.
+
+    The result has ``verdict``, ``findings``, the DataFrames ``points`` and ``cells``, ``summary``
+    and ``plot()``. Anything that the command would refuse raises `HarnessError`.
+    """
+    # Imported here, so that --help and worker processes do not wait for what they do not need.
+    from harness.comparison.run import run_comparison
+    from harness.comparison.study import CompareOptions, Study
+
+    given = CompareOptions(**options)
+    return run_comparison(Study.of(given), given, given.out is not None, progress)
+
+
+def assert_agrees(**options: Any) -> "ComparisonResult":
+    """`compare`, for a test suite: any verdict but ``agree`` fails, ``inconclusive`` too."""
+    __tracebackhide__ = True
+    result = compare(**{"progress": False, **options})
+    if result.verdict != "agree":
+        raise AssertionError(f"{result.summary['statement']}\n\n{result!r}")
+    return result

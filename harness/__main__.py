@@ -1,0 +1,51 @@
+"""``python -m harness``. Whatever goes wrong, the exit status is 2 and never that of a verdict."""
+
+import os
+import signal
+import sys
+import traceback
+from contextlib import suppress
+
+from harness.errors import HarnessError
+
+ERROR = 2
+
+
+def main() -> int:
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if ending == signal.SIGINT or signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, _interrupt)
+    try:
+        from harness.cli.commands import run
+
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except HarnessError as error:
+        message = f"error: {error}"
+    except Interrupted:
+        message = "Interrupted. Finished cells are kept: the same command goes on from here."
+    except ModuleNotFoundError as error:
+        message = f"error: {error.name} is not installed. Use ./run, or pip install this package."
+    except (BrokenPipeError, SystemExit):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        message = "error: the output was closed before the result was written."
+    except BaseException:
+        message = f"{traceback.format_exc()}error: that was unexpected, and there is no verdict."
+    else:
+        return status
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+    return ERROR
+
+
+class Interrupted(BaseException):
+    """Ctrl-C or a request to end. typer would give KeyboardInterrupt a status of its own."""
+
+
+def _interrupt(number: int, _: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # A second one must not cut the clean-up short.
+    raise Interrupted
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,83 @@
+"""The units of work. A unit's key names everything that decides its inputs."""
+
+import json
+import math
+from dataclasses import astuple, dataclass
+
+from harness.data import Data
+from harness.models import Model
+from harness.schemes import Validation
+
+SEEDS_A_ROUND = 2
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One model, validated by one method, on one data set."""
+
+    model: Model
+    data: Data
+    validation: Validation
+    p: int
+    replicate: int
+    seed: int
+
+    @property
+    def key(self) -> str:
+        coordinates = [self.p, self.replicate, self.seed]
+        return json.dumps([self.model.key, self.data.key, astuple(self.validation), *coordinates])
+
+    @property
+    def cost(self) -> float:
+        fits = self.validation.count(self.data.n) + 1
+        return fits * r_seconds(self.model, self.data.n, self.p, bool(self.validation.caret_method))
+
+    def __str__(self) -> str:
+        where = f"p = {self.p}, replicate {self.replicate}"
+        return f"cell ({self.model.name}, {self.validation.name}, {where})"
+
+
+@dataclass(frozen=True)
+class Design:
+    """A kind of data on which the prediction check tries a learner."""
+
+    name: str
+    data: Data
+    p: int
+
+    def __str__(self) -> str:
+        return f"{self.name}, p = {self.p}"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One data set of a design, and one round of two fits to a resample of it."""
+
+    model: Model
+    design: Design
+    number: int
+    seed: int
+    round: int = 1
+
+    @property
+    def key(self) -> str:
+        coordinates = [self.design.p, self.number, self.seed, self.round]
+        return json.dumps([self.model.key, self.design.data.key, "probe", *coordinates])
+
+    @property
+    def cost(self) -> float:
+        return SEEDS_A_ROUND * r_seconds(self.model, self.design.data.n, self.design.p, False)
+
+    def __str__(self) -> str:
+        return f"probe ({self.model.name}, {self.design}, data set {self.number})"
+
+
+def r_seconds(model: Model, n: int, p: int, tuned: bool) -> float:
+    """Roughly how long R takes over one resample. It paces the progress bar and its forecast."""
+    fixed, caret = {
+        "glmnet": (0.006 + 1e-5 * p, 0.1 + 1e-4 * p),
+        "gbm": (0.003 + 2.2e-4 * p, 0.06 + 1.9e-3 * p),
+        "glm": (0.004 + 4e-4 * p, 0.03 + 1e-3 * p),
+        "stepped_glm": (0.004, 0.0),
+    }.get(model.name, (0.03 + 0.002 * math.sqrt(p), 0.35 + 0.0105 * p))
+    return (caret if tuned else fixed) * max(n / 100, 0.5)

@@ -1,0 +1,1 @@
+"""The compare command: from a study to its summary."""

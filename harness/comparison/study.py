@@ -1,0 +1,229 @@
+"""A study: the frozen, checked settings of one comparison."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from harness import limits, parsing
+from harness.data import Data, described
+from harness.data_options import DataOptions
+from harness.errors import HarnessError
+from harness.models import Model, Range, built_in_models, check_fits
+from harness.schemes import CARET, Validation, validation_named
+from harness.user_code import SKLEARN, PythonCode, SourceFile
+
+DEFAULTS: dict[str, Any] = {
+    "p": "5:500:50",
+    "resamples": 50,
+    "caret": 25,
+    "repeats": 10,
+    "probes": 30,
+}
+QUICK: dict[str, Any] = {"p": "5,55,105", "resamples": 10, "caret": 3, "repeats": 2, "probes": 10}
+FIRST_STAGE = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions(DataOptions):
+    """The options of ``compare``, under their names on the command line. See docs/commands.md."""
+
+    model: parsing.Names | None = None
+    validation: parsing.Names = "optimism"
+    set: parsing.Settings = None
+    quick: bool = False
+    folds: int = 10
+    repeats: int | None = None
+    probes: int | None = None
+    resamples: int | None = None
+    replicates: int | None = None
+    seed: int = 1
+    independent_seeds: bool = False
+    port: Any = None
+    port_validation: Any = None
+    r_model: str | Path | None = None
+    margin: float = 0.01
+    real_mleval: bool = False
+    timeout: float = 60
+    r: str | Path = "auto"
+    record: str | Path | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    out: str | Path | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    models: tuple[Model, ...]
+    validations: tuple[Validation, ...]
+    data: Data
+    p: tuple[int, ...]
+    replicates: int  # of the first stage
+    adaptive: bool  # whether a point may get more
+    quick: bool
+    probes: int
+    seed: int
+    margin: float
+    independent_seeds: bool
+    port: PythonCode | None
+    procedure: PythonCode | None
+    real_mleval: bool
+    timeout: float
+
+    @classmethod
+    def of(cls, options: CompareOptions) -> "Study":
+        defaults = QUICK if options.quick else DEFAULTS
+        port = None if options.port in (None, "python_impl") else _port(options.port)
+        procedure = options.port_validation
+        procedure = None if procedure is None else PythonCode.of(procedure, "--port-validation")
+        models = _models(options, port, procedure)
+        data, grid = options.data_and_grid(defaults["p"])
+        study = cls(
+            models,
+            validations(options, defaults, data.n),
+            data,
+            grid,
+            parsing.count(_or(options.replicates, FIRST_STAGE), "--replicates"),
+            options.replicates is None,
+            options.quick,
+            parsing.count(_or(options.probes, defaults["probes"]), "--probes"),
+            parsing.seed(options.seed),
+            Range(0, 0.5, above_low=True).check("--margin", options.margin),
+            options.independent_seeds,
+            port,
+            procedure,
+            options.real_mleval,
+            Range(0, 10**7, above_low=True).check("--timeout", options.timeout),
+        )
+        study._check()
+        return study
+
+    @property
+    def uses_caret(self) -> bool:
+        return any(each.caret_method for each in self.validations)
+
+    @property
+    def python_name(self) -> str:
+        return (
+            " with ".join(code.label for code in (self.procedure, self.port) if code)
+            or "python_impl"
+        )
+
+    @property
+    def why_not_exact(self) -> str | None:
+        """Why the exact check does not apply, where that is known beforehand."""
+        if self.port or self.procedure:
+            return "The exact check is for python_impl; another port is judged within the margin."
+        if self.independent_seeds:
+            return "With --independent-seeds only statistical agreement is possible."
+        return None
+
+    @property
+    def worker_bytes(self) -> float:
+        resamples = max(each.count(self.data.n) for each in self.validations)
+        trees = max(
+            each.setting("num.trees", 500) * (each.name == "ranger") for each in self.models
+        )
+        settings = 9 if self.uses_caret else 1
+        return limits.worker_bytes(self.data.n, self.p[-1], resamples, trees, settings)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Everything that tells this study from another."""
+        code = [each.digest for each in (self.port, self.procedure) if each]
+        code += [model.r_file.digest for model in self.models if model.r_file]
+        plain = (
+            "p",
+            "replicates",
+            "adaptive",
+            "quick",
+            "probes",
+            "seed",
+            "margin",
+            "independent_seeds",
+        )
+        return {
+            "models": {model.name: dict(model.settings) for model in self.models},
+            "validations": [asdict(each) for each in self.validations],
+            **described(self.data),
+            **{name: getattr(self, name) for name in plain},
+            "python": self.python_name,
+            "code_digests": code,
+            "real_mleval": self.real_mleval,
+        }
+
+    def _check(self) -> None:
+        if self.uses_caret and (self.port or self.procedure):
+            raise HarnessError(
+                "caret tunes python_impl's own models; a port takes a method without caret:."
+            )
+        if self.procedure and len(self.validations) > 1:
+            raise HarnessError("--port-validation is compared with exactly one --validation.")
+        for model in self.models:
+            check_fits(
+                model, min(each.training_rows(self.data.n) for each in self.validations), self.p[0]
+            )
+        if self.uses_caret and self.p[0] < 2 and any(each.name == "ranger" for each in self.models):
+            raise HarnessError(
+                "caret's grid for ranger starts at mtry = 2, so p must be at least 2."
+            )
+        cells = len(self.models) * (
+            len(self.validations) * len(self.p) * self.replicates + 6 * self.probes
+        )
+        if cells > limits.MOST["cells"]:
+            raise HarnessError(
+                f"This study has {cells:,} cells; the limit is {limits.MOST['cells']:,}."
+            )
+
+
+def _or(given: int | None, default: int) -> int:
+    return default if given is None else given
+
+
+def _port(given: object) -> PythonCode:
+    return (
+        SKLEARN if isinstance(given, str) and given == "sklearn" else PythonCode.of(given, "--port")
+    )
+
+
+def _models(
+    options: CompareOptions, port: PythonCode | None, procedure: PythonCode | None
+) -> tuple[Model, ...]:
+    own_port, settings = port not in (None, SKLEARN), parsing.settings(options.set)
+    if options.r_model is not None:
+        if options.model is not None or settings:
+            raise HarnessError(
+                "--r-model takes the place of --model and --set; give one or the other."
+            )
+        if not own_port:
+            raise HarnessError("--r-model needs its port: add --port FILE.py:NAME.")
+        file = SourceFile.read(Path(options.r_model).expanduser(), "r")
+        return (Model(file.path.name, r_file=file),)
+    names = parsing.names("ranger,glmnet" if options.model is None else options.model, "--model")
+    models = built_in_models(list(dict.fromkeys(name.lower() for name in names)), settings)
+    if (own_port or procedure) and len(models) != 1:
+        raise HarnessError(
+            "A port of yours is compared with exactly one --model or --r-model; name it."
+        )
+    return models
+
+
+def validations(options: Any, defaults: dict[str, Any], n: int) -> tuple[Validation, ...]:
+    """The methods named by the options `validation`, `resamples`, `folds` and `repeats`."""
+    found = []
+    for name in dict.fromkeys(
+        map(validation_named, parsing.names(options.validation, "--validation"))
+    ):
+        resamples = defaults["caret" if name.startswith(CARET) else "resamples"]
+        each = Validation.sized(
+            name,
+            parsing.count(_or(options.resamples, resamples), "--resamples"),
+            parsing.count(options.folds, "--folds", 2),
+            parsing.count(_or(options.repeats, defaults["repeats"]), "--repeats"),
+        )
+        if each.folds > n // 2:
+            raise HarnessError(
+                f"A fold needs a row of each class for its AUC, so {n} rows allow at most "
+                f"--folds {n // 2}; got {each.folds}. To leave one row out, use loocv."
+            )
+        found.append(each)
+    return tuple(found)

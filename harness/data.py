@@ -1,0 +1,61 @@
+"""Where a cell's rows come from: a simulation, or a user's table."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Normal features. The classes' means lie `signal` standard deviations apart."""
+
+    n: int
+    events: int
+    signal: float = 0.0
+    shape: Literal["plain", "scales", "ties"] = "plain"
+
+    @property
+    def key(self) -> object:
+        return [self.n, self.events, float(self.signal), self.shape]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A user's table, coded once for both sides."""
+
+    x: NDArray[np.float64] = field(repr=False)  # (n, p)
+    y: NDArray[np.int64] = field(repr=False)  # (n,): 1 for the positive class
+    features: tuple[str, ...]
+    outcome: str
+    positive: str
+    negative: str
+    source: str
+    notes: tuple[str, ...] = ()  # what was done to the file to get here
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def events(self) -> int:
+        return int(self.y.sum())
+
+    @cached_property
+    def key(self) -> object:
+        return hashlib.sha256(self.x.tobytes() + self.y.tobytes()).hexdigest()[:32]
+
+
+Data = Simulation | Table
+
+
+def described(data: Data) -> dict[str, object]:
+    """The data's entry in a summary."""
+    if isinstance(data, Simulation):
+        return {"n": data.n, "events": data.events, "signal": data.signal, "table": None}
+    names = ("source", "outcome", "positive", "negative", "features", "notes")
+    table = {name: getattr(data, name) for name in names} | {"digest": data.key}
+    return {"n": data.n, "events": data.events, "signal": None, "table": table}

@@ -1,0 +1,112 @@
+"""One worker process. It holds its own R, and whatever happens in it, the caller hears why."""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import loky
+from loky.process_executor import BrokenProcessPool
+
+from harness.errors import HarnessError
+
+Result = TypeVar("Result")
+
+# Workers are the unit of parallelism, and R's numbers are those of a single thread.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+_last_words: int | None = None  # in a worker: where a crash or a hang leaves its traceback
+
+
+class Worker:
+    """Runs one call at a time, so that a death is known to belong to that call."""
+
+    def __init__(self) -> None:
+        # A Dask worker is a daemon, and Python lets no daemon start a process.
+        multiprocessing.current_process().daemon = False
+        self._folder = tempfile.TemporaryDirectory(prefix="r-parity-")
+        self._pool = loky.ProcessPoolExecutor(
+            1,
+            initializer=_prepare,
+            initargs=(os.getpid(), self._folder.name),
+            env=ONE_THREAD | {"TMPDIR": self._folder.name},
+        )
+
+    def call(self, label: str, function: Callable[..., Result], *arguments: Any) -> Result:
+        try:
+            result: Result = self._pool.submit(function, *arguments).result()
+        except BrokenProcessPool:
+            raise HarnessError(self._cause_of_death(label)) from None
+        return result
+
+    def close(self) -> None:
+        """End the process and all that it started, whatever it is doing."""
+        with suppress(OSError, ValueError):
+            os.killpg(int(Path(self._folder.name, "pid").read_text()), signal.SIGKILL)
+        self._pool.shutdown(wait=True, kill_workers=True)
+        self._folder.cleanup()
+
+    def _cause_of_death(self, label: str) -> str:
+        log = Path(self._folder.name, "log")
+        words = log.read_text(errors="replace") if log.exists() else ""
+        stack = words.rpartition("(most recent call first):\n")[2].partition("\n\n")[0]
+        theirs = stack.partition(f'  File "{Path(__file__).parent.parent}{os.sep}')[0].rstrip()
+        where = f" It was here (most recent call first):\n{theirs}" if theirs else ""
+        if words.startswith("Timeout"):
+            limit = words.partition("(")[2].partition(")")[0]
+            return (
+                f"{label} was stopped: one call of your code took longer than the time limit "
+                f"({limit}). Raise it with --timeout SECONDS.{where}"
+            )
+        return (
+            f"The worker process died in {label}. Its code exited or crashed, or the process was "
+            f"killed, as happens when memory runs out.{where}"
+        )
+
+
+def _prepare(parent: int, folder: str) -> None:
+    global _last_words
+    os.setpgid(0, 0)  # Ctrl-C is for the parent, which ends this whole group.
+    Path(folder, "pid").write_text(str(os.getpid()))
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # Whatever a port prints, standard output stays the parent's.
+    sys.stdout = sys.stderr
+    _last_words = os.open(Path(folder, "log"), os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(_last_words, all_threads=False)
+    # loky would replace a worker whose memory grows, and R would have to start again.
+    loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    """Do not outlive a parent that was killed."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os.killpg(0, signal.SIGKILL)
+
+
+def restart_clock(seconds: float) -> None:
+    """End this worker after `seconds`, even if it is stuck in compiled code."""
+    if _last_words is not None:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=_last_words)
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    if seconds is None:
+        yield
+        return
+    restart_clock(seconds)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()

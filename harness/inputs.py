@@ -1,0 +1,167 @@
+"""A cell's inputs, drawn with R's generator from the seed and the cell's own coordinates.
+
+r_scripts/inputs.R rebuilds those of a simulated cell in plain R.
+"""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from harness.cells import SEEDS_A_ROUND, Cell, Design, Probe
+from harness.data import Data, Simulation, Table
+from harness.schemes import Validation
+from python_impl.arrays import Floats, Ints
+from python_impl.resampling import held_out
+from python_impl.rrandom import INTEGER_MAX, RRandom
+from python_impl.validation import draw_resamples
+
+SIGNAL_FEATURES = 5
+SCALES = (0.1, 0.3, 1.0, 3.0, 10.0)
+FRESH_PROBE_ROWS = 100
+MOST_PROBE_ROWS = 500  # of the training rows that are predicted, and of the unseen ones
+
+
+class Purpose(IntEnum):
+    """Each has a stream of its own, so that no count of one thing changes the draws of another."""
+
+    DATA = 1
+    BOOTSTRAP = 2
+    FOLDS = 3
+    SPLIT = 4
+    SEEDS = 5
+    OTHER_SEEDS = 6
+    FRESH_ROWS = 7
+    PROBE = 8
+    PERMUTATION = 9
+
+
+def stream(seed: int, purpose: Purpose, *coordinates: int) -> RRandom:
+    for coordinate in (purpose, *coordinates):
+        seed = (
+            int(RRandom(seed).sample(INTEGER_MAX, 1, replace=True)[0]) + coordinate
+        ) % INTEGER_MAX
+    return RRandom(seed)
+
+
+@dataclass(frozen=True)
+class CellInputs:
+    x: Floats  # (n, p)
+    y: Ints  # (n,): 0 or 1
+    resamples: list[Ints]  # the training rows of each
+    seeds: Ints  # for the fit to all rows, then for each resample
+    other_seeds: Ints  # the same, for a Python side that does not share R's
+
+    def digest(self, count: int) -> str:
+        """Of the inputs of a cell that uses the first `count` resamples."""
+        return _digest(self.x, self.y, self.seeds[: count + 1], *self.resamples[:count])
+
+
+@dataclass(frozen=True)
+class ProbeInputs:
+    x_train: Floats
+    y_train: Ints
+    x_test: Floats  # first the distinct training rows, then unseen ones
+    seen: int  # how many of x_test are training rows
+    seeds: Ints
+    other_seeds: Ints
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.x_train, self.y_train, self.x_test, self.seeds)
+
+
+def simulate(design: Simulation, p: int, draws: RRandom) -> tuple[Floats, Ints]:
+    """Features filled by row, then shuffled classes, as in the post."""
+    x = draws.rnorm(design.n * p).reshape(design.n, p)
+    y = draws.sample(np.repeat([0, 1], [design.n - design.events, design.events]))
+    if design.shape == "scales":
+        x = (x + draws.rnorm(design.n)[:, np.newaxis]) * math.sqrt(0.5)
+    x[y == 1, :SIGNAL_FEATURES] += design.signal / math.sqrt(min(SIGNAL_FEATURES, p))
+    if design.shape == "scales":
+        x = (x + 1) * np.resize(SCALES, p)
+    return (np.floor(x + 0.5) if design.shape == "ties" else x), y
+
+
+def data_set(data: Data, p: int, replicate: int, seed: int) -> tuple[Floats, Ints]:
+    if isinstance(data, Table):
+        return data.x, data.y
+    return simulate(data, p, stream(seed, Purpose.DATA, p, replicate))
+
+
+def resamples_of(validation: Validation, y: Ints, seed: int, *coordinates: int) -> list[Ints]:
+    purpose = {"boot": Purpose.BOOTSTRAP, "split": Purpose.SPLIT}.get(validation.scheme)
+    draws = stream(seed, purpose or Purpose.FOLDS, *coordinates)
+    sizes = validation.resamples, validation.folds, validation.repeats
+    resamples = draw_resamples(validation.scheme, y == 1, *sizes, draws)
+    return [np.sort(rows) for rows in resamples] if validation.caret_method else resamples
+
+
+def cell_inputs(cells: list[Cell]) -> CellInputs:
+    """The inputs of cells that share their fits: those of the one with the most resamples."""
+    cell = max(cells, key=lambda each: each.validation.count(each.data.n))
+    where = cell.p, cell.replicate
+    x, y = data_set(cell.data, *where, cell.seed)
+    resamples = resamples_of(cell.validation, y, cell.seed, *where)
+    seeds, other_seeds = (
+        stream(cell.seed, purpose, *where).sample(INTEGER_MAX, len(resamples) + 1, replace=True)
+        for purpose in (Purpose.SEEDS, Purpose.OTHER_SEEDS)
+    )
+    return CellInputs(x, y, resamples, seeds, other_seeds)
+
+
+def fresh_sample(cell: Cell, design: Simulation) -> tuple[Floats, Ints]:
+    """New rows on which to measure a model's true AUC: 10,000, or fewer if they are very wide."""
+    n = max(1000, min(10_000, 20_000_000 // cell.p))
+    draws = stream(cell.seed, Purpose.FRESH_ROWS, cell.p, cell.replicate)
+    return simulate(Simulation(n, n // 2, design.signal), cell.p, draws)
+
+
+def probe_inputs(probe: Probe) -> ProbeInputs:
+    seeds, other_seeds = (
+        stream(
+            probe.seed, purpose, *_probe_coordinates(probe.design, probe.number), probe.round
+        ).sample(INTEGER_MAX, SEEDS_A_ROUND, replace=True)
+        for purpose in (Purpose.SEEDS, Purpose.OTHER_SEEDS)
+    )
+    return ProbeInputs(*_probe_data(probe.design, probe.number, probe.seed), seeds, other_seeds)
+
+
+def _probe_coordinates(design: Design, number: int) -> tuple[int, int, int]:
+    # Designs differ by more than a shift of the same noise, so that their verdicts are independent.
+    kind = hashlib.sha256(repr(design.data.key).encode()).digest()
+    return int.from_bytes(kind[:3]), design.p, number
+
+
+@lru_cache(maxsize=1)
+def _probe_data(design: Design, number: int, seed: int) -> tuple[Floats, Ints, Floats, int]:
+    data, draws = design.data, stream(seed, Purpose.PROBE, *_probe_coordinates(design, number))
+    y: Ints
+    if isinstance(data, Table):
+        x, y, fresh = data.x, data.y, data.x[:0]
+    else:
+        x, y = simulate(data, design.p, draws)
+        events = FRESH_PROBE_ROWS * data.events // data.n
+        fresh, _ = simulate(
+            Simulation(FRESH_PROBE_ROWS, events, data.signal, data.shape), design.p, draws
+        )
+    while True:
+        rows = draws.indices(data.n, replace=True)
+        unseen = held_out(data.n, rows)
+        if 2 <= y[rows].sum() <= data.n - 2 and len(unseen):
+            break
+    seen, unseen = (draws.sample(part)[:MOST_PROBE_ROWS] for part in (np.unique(rows), unseen))
+    return x[rows], y[rows], np.vstack([x[seen], x[unseen], fresh]), len(seen)
+
+
+def _digest(*arrays: Floats | Ints) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        # Single precision: C libraries differ in a logarithm's last bit, and so do normal draws.
+        # A user's table is in the key of its cells at full precision.
+        with np.errstate(over="ignore"):
+            digest.update(array.astype("<f4" if array.dtype.kind == "f" else "<i4").tobytes())
+    return digest.hexdigest()[:16]

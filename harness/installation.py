@@ -1,0 +1,36 @@
+"""Where this installation keeps its files, and which code and versions it runs."""
+
+import hashlib
+import platform
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+VERSION = "0.1.0"
+_PACKAGE = Path(__file__).parent
+# A wheel holds these folders inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "r_scripts").is_dir() else _PACKAGE.parent
+R_SCRIPTS = _ROOT / "r_scripts"
+REFERENCE = _ROOT / "data" / "reference"
+
+HOW_TO_GET_R = (
+    "To get R, install micromamba and use ./run in a checkout, which builds environment.yml; "
+    "`python -m harness doctor` shows what is missing."
+)
+
+
+@cache
+def source_digest() -> str:
+    """Changes with any code of ours that could change a number."""
+    files = [*_PACKAGE.rglob("*.py"), *(_PACKAGE.parent / "python_impl").rglob("*.py")]
+    texts = (path.read_bytes() for path in [*sorted(files), *sorted(R_SCRIPTS.glob("*.R"))])
+    return hashlib.sha256(b"".join(texts)).hexdigest()[:16]
+
+
+@cache
+def python_versions() -> dict[str, str]:
+    """Python, and the packages that the Python side's numbers rest on."""
+    packages = {
+        name: metadata.version(name) for name in ("numpy", "scipy", "numba", "scikit-learn")
+    }
+    return {"r-parity": VERSION, "python": platform.python_version(), **packages}

@@ -1,0 +1,28 @@
+"""What a side hands back."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One side's result for a cell or a probe. What does not apply keeps its default."""
+
+    digest: str  # of the inputs that it was computed from
+    seconds: float = 0.0
+    # Every fit's probabilities of the positive class, end to end. A recording keeps the first few.
+    probabilities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    abridged: bool = False
+    fragile: bool = False  # glm warned, so rounding may have steered R's numbers
+    # Of a cell:
+    estimate: float = math.nan
+    rounded: float = math.nan  # the estimate from MLeval's two-decimal AUCs
+    aucs: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    skipped: int = 0  # resamples that lacked a class
+    truth: float = math.nan  # the fitted model's AUC on fresh rows
+    # Of a probe:
+    seen: int = 0  # how many of each fit's predictions are for training rows
+    drift: float = 0.0  # how far a port's predictions moved when it was given the same seed again

@@ -1,0 +1,47 @@
+"""A summary's content as plain blocks, which the terminal and the report each lay out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[int] = ()  # the columns that are set flush right
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    verdict: str = ""
+    tables: Sequence[Table] = ()
+    lines: Sequence[str] = ()
+    findings: Sequence[str] = ()
+    details: Sequence[Table] = ()  # for the report only
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    statement: str  # the report's first words, and the terminal's last
+    verdict: str = ""
+    opening: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+    closing: Sequence[str] = ()
+    method: Sequence[str] = ()  # for the report only
+    captions: dict[str, str] = field(default_factory=dict)  # of the figures, by name
+
+
+def figure(value: float | None, digits: int = 4, signed: bool = False) -> str:
+    """A number for a table. One that rounds to nothing has no sign."""
+    if value is None:
+        return "n/a"
+    return f"{value:{'+' * signed}.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
+
+
+def span(low: float | None, high: float | None, digits: int = 4, signed: bool = False) -> str:
+    if low is None or high is None:
+        return "none"
+    return f"{figure(low, digits, signed)} to {figure(high, digits, signed)}"

@@ -1,0 +1,63 @@
+"""The look that all figures share."""
+
+import io
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+# Okabe and Ito's colours and two of Tol's, which readers with any common colour blindness can
+# tell apart. Shape and dashes repeat what colour says.
+COLOURS = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#332288",
+    "#882255",
+    "#555555",
+)
+MARKERS = "osD^vPh<>p*8d"
+GREY, PALE = "#555555", "#E8E8E8"
+
+
+class NotebookFigure(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, "png", dpi=110)
+
+
+def new_figure(width: float, height: float) -> Figure:
+    return NotebookFigure(figsize=(width, height), layout="constrained")
+
+
+def tidy(axes: Iterable[Axes]) -> None:
+    for ax in axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.tick_params(labelsize=9)
+
+
+def finished(figure: Figure) -> Figure:
+    """Keep users' names as text: matplotlib would read dollar signs as mathematics."""
+    for text in figure.findobj(Text):
+        if "$" in text.get_text():
+            text.set_parse_math(False)
+    return figure
+
+
+def numbers(values: Iterable[Any]) -> np.ndarray:
+    """A summary's numbers, with NaN for its nulls."""
+    return np.array(list(values), dtype=float)
+
+
+def rendered(figure: Figure, ending: str, dpi: int = 200) -> bytes:
+    content = io.BytesIO()
+    blank = {"Date": None, "Creator": None} if ending == "svg" else {"Software": None}
+    figure.savefig(content, format=ending, dpi=dpi, metadata=blank)
+    return content.getvalue()

@@ -1,0 +1,64 @@
+"""A summary in the terminal."""
+
+import io
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from harness.output.document import Table
+from harness.output.publishing import Published, document
+from harness.summaries import Summary
+
+STYLES = {
+    "agree": "green",
+    "holds": "green",
+    "disagree": "red",
+    "fails": "red",
+    "inconclusive": "yellow",
+}
+
+
+def show(summary: Summary, published: Published | None, console: Console) -> None:
+    def say(text: str, style: str = "") -> None:
+        console.print(Text(text, style), soft_wrap=True)
+
+    content = document(summary)
+    for line in content.opening:
+        say(line)
+    for section in content.sections:
+        say("")
+        say(section.title + f": {section.verdict}" * bool(section.verdict), "bold")
+        for table in section.tables:
+            console.print(_table(table))
+        for line in [*section.lines, *(f"- {finding}" for finding in section.findings)]:
+            say(line)
+    say("")
+    for line in content.closing:
+        say(line)
+    if published:
+        if published.earlier:
+            say(f"That folder held another study's results; they were moved to {published.earlier}")
+        say(f"Results: {published.folder}")
+    say(content.statement, f"bold {STYLES.get(content.verdict, '')}")
+
+
+def as_text(summary: Summary, published: Published | None) -> str:
+    text = io.StringIO()
+    show(summary, published, Console(file=text, width=100, force_jupyter=False, color_system=None))
+    return text.getvalue().rstrip()
+
+
+def _table(table: Table) -> RichTable:
+    laid_out = RichTable(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+    for number, name in enumerate(table.columns):
+        numeric = number in table.numeric
+        laid_out.add_column(
+            Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
+        )
+    for row in table.rows:
+        laid_out.add_row(*(Text(cell, STYLES.get(cell, "")) for cell in row))
+    return laid_out

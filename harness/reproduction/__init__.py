@@ -1,0 +1,1 @@
+"""The reproduce command: the published scripts, from one seed."""

@@ -1,0 +1,114 @@
+"""The side that runs real R."""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from harness.cells import Cell, Probe
+from harness.errors import HarnessError
+from harness.execution.worker import restart_clock, time_limit
+from harness.inputs import cell_inputs, probe_inputs
+from harness.installation import source_digest
+from harness.models import Model
+from harness.outcomes import Outcome
+from harness.sides import r_session
+from harness.sides.user_files import working_folder
+
+
+def start_r(packages: Sequence[str]) -> dict[str, str] | str:
+    """In a worker: load R and the packages. Return their versions, or why that failed."""
+    try:
+        found = r_session.call("versions", packages=list(packages))
+    except HarnessError as error:
+        return str(error)
+    versions = {name: texts[0] for name, texts in found.items()}
+    if missing := [name for name, version in versions.items() if not version]:
+        return f"R cannot load {' or '.join(missing)}"
+    return versions
+
+
+@dataclass(frozen=True)
+class LiveR:
+    versions: Mapping[str, str]
+    real_mleval: bool = False
+    # The time limit of one call of a user's model; None if the models are all built in.
+    user_timeout: float | None = None
+
+    name = "R"
+    in_worker = True
+
+    @property
+    def identity(self) -> str | None:
+        if self.user_timeout is not None:  # A user's file may load anything.
+            return None
+        return json.dumps(["R", source_digest(), self.versions, self.real_mleval], sort_keys=True)
+
+    def has(self, unit: Cell | Probe) -> bool:
+        return True
+
+    def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
+        if cells := [unit for unit in units if isinstance(unit, Cell)]:
+            return self._cells(cells)
+        return [self._probe(unit) for unit in units if isinstance(unit, Probe)]
+
+    def _cells(self, cells: list[Cell]) -> list[Outcome]:
+        began, first, inputs = time.perf_counter(), cells[0], cell_inputs(cells)
+        counts = [cell.validation.count(first.data.n) for cell in cells]
+        arguments: dict[str, Any] = {
+            "x": inputs.x,
+            "y": inputs.y,
+            "rows": np.concatenate([np.empty(0, int), *inputs.resamples]),
+            "sizes": np.array([len(rows) for rows in inputs.resamples], int),
+            "seeds": inputs.seeds,
+            "min_class_rows": first.model.min_class_rows,
+        }
+        if method := first.validation.caret_method:
+            answer = self._call("run_caret_cell", first, method=method, **arguments)
+        else:
+            arguments |= {"methods": [cell.validation.name for cell in cells], "tick": self._tick()}
+            arguments |= {"counts": np.array(counts), "real_mleval": self.real_mleval}
+            answer = self._call("run_cells", first, **arguments)
+        seconds = (time.perf_counter() - began) / len(cells)
+        return [
+            Outcome(
+                inputs.digest(count),
+                seconds,
+                found["probabilities"],
+                fragile=bool(answer["fragile"][0]),
+                estimate=float(found["estimate"][0]),
+                rounded=float(found["rounded"][0]),
+                aucs=found["aucs"],
+                skipped=round(float(found["skipped"][0])),
+            )
+            for count, found in zip(counts, answer["outcomes"].values(), strict=True)
+        ]
+
+    def _probe(self, probe: Probe) -> Outcome:
+        began, inputs = time.perf_counter(), probe_inputs(probe)
+        data = {name: getattr(inputs, name) for name in ("x_train", "y_train", "x_test", "seeds")}
+        answer = self._call("run_probe", probe, tick=self._tick(), **data)
+        seconds, fragile = time.perf_counter() - began, bool(answer["fragile"][0])
+        return Outcome(
+            inputs.digest, seconds, answer["probabilities"], fragile=fragile, seen=inputs.seen
+        )
+
+    def _tick(self) -> Callable[[], None]:
+        return lambda: restart_clock(self.user_timeout or 0)
+
+    def _call(self, function: str, unit: Cell | Probe, **arguments: Any) -> Any:
+        try:
+            with time_limit(self.user_timeout), working_folder(unit.model.r_file):
+                return r_session.call(function, model=r_model(unit.model), **arguments)
+        except r_session.RError as error:
+            raise HarnessError(f"R failed in {unit}: {error}") from None
+
+
+def r_model(model: Model) -> dict[str, Any]:
+    """The model as bridge.R takes it."""
+    if model.r_file:
+        return {"name": model.name, "code": model.r_file.text}
+    return {"name": model.name, "settings": dict(model.settings)}

@@ -1,0 +1,165 @@
+"""Calling a user's Python code in a worker, and holding it to its contract."""
+
+import inspect
+import pickle
+import reprlib
+import sys
+import traceback
+import types
+from collections.abc import Callable
+from functools import cache
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from harness.errors import HarnessError, unknown
+from harness.execution.worker import time_limit
+from harness.sides.user_files import folder_of
+from harness.user_code import PythonCode, SourceFile
+from python_impl.arrays import Floats, Ints
+from python_impl.validation import seeded
+
+Learner = Callable[[Floats, Ints, Floats, int], Floats]
+"""(x_train, y_train, x_test, seed) to the probability of the positive class for each test row."""
+FitPredict = Callable[[Any, Any, Any], Floats]
+
+_OUR_FOLDER = str(Path(__file__).parent.parent)
+
+
+class PortError(HarnessError):
+    """A user's Python code failed or broke its contract."""
+
+
+def port_learner(code: PythonCode, timeout: float) -> Learner:
+    """A classifier or a function as a learner. Each call gets copies of the inputs."""
+    port = _load(code, timeout)
+    if inspect.isclass(port):
+        port = _guarded(code, timeout, port)
+    if hasattr(port, "fit"):
+        function = _classifier_function(code, port)
+    else:
+        function = _taking(code, port, "x_train", "y_train", "x_test", "seed")
+
+    def learner(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
+        value = _guarded(
+            code, timeout, function, x_train.copy(), y_train.copy(), x_test.copy(), seed
+        )
+        return _probabilities(code, value, len(x_test))
+
+    return learner
+
+
+def port_estimate(
+    code: PythonCode,
+    timeout: float,
+    x: Floats,
+    y: Ints,
+    resamples: list[Ints],
+    fit_predict: FitPredict,
+) -> float:
+    """The estimate of a port of the whole procedure."""
+    function = _taking(code, _load(code, timeout), "x", "y", "resamples", "fit_predict")
+    even = len({len(rows) for rows in resamples}) <= 1
+    given = np.array(resamples) if even else [rows.copy() for rows in resamples]
+    value = _guarded(code, timeout, function, x.copy(), y.copy(), given, fit_predict)
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise PortError(
+            f"{code.label} must return one number, the estimate; got {reprlib.repr(value)}."
+        )
+    return float(value) if np.isfinite(float(value)) else np.nan
+
+
+def _guarded(
+    code: PythonCode, timeout: float, function: Callable[..., Any], *arguments: Any
+) -> Any:
+    try:
+        with time_limit(timeout):
+            return function(*arguments)
+    except HarnessError:
+        raise
+    except BaseException as error:  # sys.exit too: a port's status must not pass for a verdict.
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [f for f in report.stack if not f.filename.startswith(_OUR_FOLDER)]
+        raise PortError(f"{code.label} failed.\n{''.join(report.format()).rstrip()}") from None
+
+
+@cache
+def _load(code: PythonCode, timeout: float) -> Any:
+    if code.file is None:
+        return _guarded(code, timeout, pickle.loads, code.pickled)
+    names = vars(_guarded(code, timeout, _module, code.file))
+    if code.name not in names:
+        public = [
+            name for name, value in names.items() if name[0] != "_" and not inspect.ismodule(value)
+        ]
+        raise unknown(f"name in {code.file.path.name}", code.name, public)
+    return names[code.name]
+
+
+@cache
+def _module(file: SourceFile) -> types.ModuleType:
+    """Run the file as a module, under a name that cannot collide with a package's."""
+    folder = folder_of(file)
+    sys.path.insert(0, str(folder))
+    module = types.ModuleType(f"_port_{len(sys.modules)}")
+    module.__file__ = str(folder / file.path.name)
+    sys.modules[module.__name__] = module
+    cloudpickle.register_pickle_by_value(module)  # for a port that starts workers of its own
+    exec(compile(file.text, module.__file__, "exec"), vars(module))
+    return module
+
+
+def _taking(code: PythonCode, function: Any, *parameters: str) -> Callable[..., Any]:
+    try:
+        inspect.signature(function).bind(*parameters)
+    except TypeError:
+        also = " or a scikit-learn classifier" if "seed" in parameters else ""
+        raise PortError(
+            f"{code.label} must be a function of ({', '.join(parameters)}){also}."
+        ) from None
+    return function  # type: ignore[no-any-return]
+
+
+def _classifier_function(code: PythonCode, classifier: Any) -> Callable[..., Any]:
+    if not hasattr(classifier, "predict_proba") or not hasattr(classifier, "get_params"):
+        raise PortError(f"{code.label} must be a scikit-learn classifier that has predict_proba.")
+
+    def fit_predict(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Any:
+        model = seeded(classifier, seed, overrule=True)
+        model.fit(x_train, y_train)
+        both = np.asarray(model.predict_proba(x_test))
+        if both.shape != (len(x_test), 2):
+            raise PortError(
+                f"{code.label}: predict_proba must give two columns; got shape {both.shape}."
+            )
+        return both[:, list(getattr(model, "classes_", [0, 1])).index(1)]
+
+    return fit_predict
+
+
+def _probabilities(code: PythonCode, value: Any, rows: int) -> Floats:
+    wanted = f"{code.label} must return {rows} probabilities, one for each row of x_test"
+    try:
+        array = np.array(value)
+    except ValueError:
+        array = np.array(None)
+    if array.dtype.kind != "f":
+        labels = (
+            " These look like class labels: use predict_proba."
+            if array.dtype.kind in "biuU"
+            else ""
+        )
+        raise PortError(f"{wanted}; got {reprlib.repr(value)}.{labels}")
+    if array.shape != (rows,):
+        column = " Return the positive class's column alone." if array.shape == (rows, 2) else ""
+        raise PortError(f"{wanted}; got shape {array.shape}.{column}")
+    if (array < 0).any() or (array > 1 + 1e-12).any():
+        raise PortError(
+            f"{wanted}; got values from {np.nanmin(array):.4g} to {np.nanmax(array):.4g}."
+        )
+    return array.astype(np.float64)

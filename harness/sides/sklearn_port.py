@@ -1,0 +1,100 @@
+"""The closest that stock scikit-learn comes to each built-in model."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from harness.models import Model
+from harness.sides.ports import Learner
+from python_impl.arrays import Floats, Ints
+
+
+def _forest(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
+    """Trees on physically repeated rows: RandomForestClassifier would count each row once."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    random, n = np.random.RandomState(seed), len(y)
+    tree = DecisionTreeClassifier(
+        splitter="random" if model.setting("splitrule", "gini") == "extratrees" else "best",
+        min_samples_split=model.setting("min.node.size", 10) + 1,
+        max_features=model.setting("mtry", "sqrt"),
+        max_depth=model.setting("max.depth", 0) or None,
+        random_state=random,
+    )
+    x32, x_test32 = x.astype(np.float32), x_test.astype(np.float32)
+    count, total = model.setting("num.trees", 500), np.zeros(len(x_test))
+    for _ in range(count):
+        rows = random.randint(n, size=int(n * model.setting("sample.fraction", 1)))
+        tree.fit(x32[rows], y[rows], check_input=False)
+        total += tree.predict_proba(x_test32, check_input=False) @ tree.classes_
+    return np.asarray(total / count)
+
+
+def _elastic_net(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    alpha, s = model.setting("alpha", 1.0), model.setting("s", 0.01)
+    regression = LogisticRegression(
+        C=1 / (len(y) * s) if s else np.inf,
+        l1_ratio=alpha,
+        solver={0: "lbfgs", 1: "liblinear"}.get(alpha, "saga") if s else "lbfgs",
+        intercept_scaling=100,  # liblinear penalises the intercept; this makes that negligible.
+        tol=1e-5,
+        max_iter=2000,
+        random_state=seed,
+    )
+    scaler = StandardScaler(with_std=model.setting("standardize", True))
+    return _fit_predict(make_pipeline(scaler, regression), x, y, x_test)
+
+
+def _boosting(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
+    from sklearn.ensemble import GradientBoostingClassifier
+
+    ensemble = GradientBoostingClassifier(
+        n_estimators=model.setting("n.trees", 100),
+        learning_rate=model.setting("shrinkage", 0.1),
+        subsample=model.setting("bag.fraction", 0.5),
+        min_samples_leaf=model.setting("n.minobsinnode", 10),
+        max_leaf_nodes=model.setting("interaction.depth", 1) + 1,
+        max_depth=None,
+        random_state=seed,
+    )
+    # Negated, so that a value on a threshold goes the way that it does in gbm.
+    return _fit_predict(ensemble, -x, y, -x_test)
+
+
+def _logistic(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
+    regression = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    return _fit_predict(regression, x, y, x_test)
+
+
+def _fit_predict(classifier: Any, x: Floats, y: Ints, x_test: Floats) -> Floats:
+    return np.asarray(classifier.fit(x, y).predict_proba(x_test)[:, 1])
+
+
+_RECIPES: dict[str, Callable[[Model, Floats, Ints, Floats, int], Floats]] = {
+    "ranger": _forest,
+    "glmnet": _elastic_net,
+    "gbm": _boosting,
+    "glm": _logistic,
+}
+
+
+def closest_in_sklearn(model: Model) -> Learner:
+    from sklearn import config_context
+
+    def learner(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
+        # A solver that stops short shows in the verdict; a warning for each fit would bury it.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            config_context(skip_parameter_validation=True),
+        ):
+            return _RECIPES[model.name](model, x_train, y_train, x_test, seed)
+
+    return learner

@@ -1,0 +1,1 @@
+"""Outcomes and results on disk."""

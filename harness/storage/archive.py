@@ -1,0 +1,65 @@
+"""The file format of outcomes, for recordings and for the store. It holds no pickles.
+
+A zip of two members. ``manifest.json`` has the format's version, a header, and each outcome's
+scalars under its unit's key. ``values.f64`` has the outcomes' arrays end to end, as little-endian
+doubles; the manifest gives each array's start and end.
+"""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.errors import HarnessError
+from harness.outcomes import Outcome
+from harness.storage.files import write_whole
+
+FORMAT = 1
+_ARRAYS = ("probabilities", "aucs")
+
+
+def write_archive(
+    path: Path, header: Mapping[str, Any], outcomes: Mapping[str, Outcome], compressed: bool
+) -> None:
+    entries, arrays, end = {}, [], 0
+    for key, outcome in sorted(outcomes.items()):
+        fields = vars(outcome).items()
+        entry = {k: v for k, v in fields if not (isinstance(v, float) and math.isnan(v))}
+        for name in _ARRAYS:
+            arrays.append(entry[name].astype("<f8").tobytes())
+            start, end = end, end + entry[name].size
+            entry[name] = [start, end]
+        entries[key] = entry
+    manifest = {"format": FORMAT, "header": header, "outcomes": entries}
+    content, method = io.BytesIO(), zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
+    with zipfile.ZipFile(content, "w", method) as archive:
+        archive.writestr("manifest.json", json.dumps(manifest))
+        archive.writestr("values.f64", b"".join(arrays))
+    write_whole(path, content.getvalue())
+
+
+def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Outcome]]:
+    """The header, and the outcomes by key."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read("manifest.json"))
+            if manifest["format"] != FORMAT:
+                raise HarnessError(
+                    f"{path} is in format {manifest['format']}, and this release reads format "
+                    f"{FORMAT}. Upgrade r-parity."
+                )
+            values = np.frombuffer(archive.read("values.f64"), "<f8")
+        return manifest["header"], {
+            key: Outcome(**entry | {name: values[slice(*entry[name])] for name in _ARRAYS})
+            for key, entry in manifest["outcomes"].items()
+        }
+    except OSError as error:
+        raise HarnessError(f"Cannot read {path}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise HarnessError(f"{path} is not a recording, or is damaged ({error}).") from error

@@ -1,0 +1,1 @@
+"""The checks. They take arrays and return values."""

@@ -1,0 +1,68 @@
+"""The curve check: at each p, an interval for the paired differences of the estimate."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.verdicts.intervals import AGREE_TAIL, Estimate, Floats, Verdict, t_quantile
+
+# The chance, over all of a run's points, that the second stage leaves a right port undecided.
+MISS_RATE = 0.02
+
+
+@dataclass(frozen=True)
+class Point:
+    """The sides' estimates at one p, by replicate. The first stage was planned in advance."""
+
+    r: Floats
+    python: Floats
+    first_stage: int
+
+    @property
+    def one_side_failed(self) -> bool:
+        return bool((np.isnan(self.r) != np.isnan(self.python)).any())
+
+    @property
+    def differences(self) -> Floats:
+        """Python minus R, where both have an estimate."""
+        return _known(self.python - self.r)
+
+    @property
+    def difference(self) -> Estimate:
+        """Stein's (1945) interval: all replicates' mean, the first stage's spread and df.
+
+        That keeps the error rates although the first stage chose the number of replicates. If the
+        later ones are spread wider, their spread is used, which only errs towards `inconclusive`.
+        """
+        whole = Estimate.of(self.differences)
+        first = _known((self.python - self.r)[: self.first_stage])
+        if len(first) < 2:
+            return Estimate(whole.value, math.nan, 0)
+        error = float(first.std(ddof=1)) / math.sqrt(len(self.differences))
+        return Estimate(whole.value, max(error, whole.error), len(first) - 1)
+
+    def verdict(self, margin: float, tail: float) -> Verdict:
+        if self.one_side_failed:
+            return Verdict.DISAGREE
+        return self.difference.verdict(-margin, margin, tail)
+
+    def replicates_wanted(self, margin: float, points: int) -> int:
+        """The size of both stages together. It follows from the first's spread, never its mean."""
+        first = self.differences[: self.first_stage]
+        if len(first) < 2:
+            return self.first_stage
+        reach = sum(
+            t_quantile(len(first) - 1, tail) for tail in (AGREE_TAIL, MISS_RATE / 2 / points)
+        )
+        return max(self.first_stage, math.ceil((reach * float(first.std(ddof=1)) / margin) ** 2))
+
+
+def _known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def band(estimates: Floats) -> tuple[float, float, float]:
+    """One side's mean over replicates, and the ends of its 95% interval."""
+    mean = Estimate.of(_known(estimates))
+    return mean.value, *mean.interval(0.025)

@@ -1,0 +1,73 @@
+"""The exact check: with shared seeds, python_impl must give R's own numbers."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.outcomes import Outcome
+from harness.verdicts.intervals import Floats
+
+TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The largest differences between the sides' outcomes of one cell or probe."""
+
+    where: str
+    probability: float
+    auc: float  # over every fit's AUCs and the estimate
+    fragile: bool
+
+    @classmethod
+    def between(cls, where: str, r: Outcome, python: Outcome) -> "Gap":
+        ours = python.probabilities[: r.probabilities.size] if r.abridged else python.probabilities
+        aucs = _largest(np.append(r.aucs, r.estimate), np.append(python.aucs, python.estimate))
+        skipped_alike = r.skipped == python.skipped
+        return cls(
+            where, _largest(r.probabilities, ours), aucs if skipped_alike else math.inf, r.fragile
+        )
+
+    @property
+    def size(self) -> float:
+        return max(self.probability, self.auc)
+
+
+def _largest(a: Floats, b: Floats) -> float:
+    """Infinite if they differ in length, or in where they are NaN."""
+    if a.shape != b.shape or (np.isnan(a) != np.isnan(b)).any():
+        return math.inf
+    return float(np.nanmax(np.abs(a - b), initial=0.0))
+
+
+@dataclass(frozen=True)
+class Exactness:
+    exact: bool | None
+    probability_difference: float = math.nan
+    reason: str | None = None  # why it is not True
+
+
+def exactness(gaps: Iterable[Gap], other_r: str | None) -> Exactness:
+    """`other_r` says how this R differs from the one that the check is defined against, if so."""
+    gaps = list(gaps)
+    largest = max(gap.probability for gap in gaps)
+    failures = [gap for gap in gaps if gap.size > TOLERANCE]
+    if not failures:
+        return Exactness(True, largest)
+    firm = [gap for gap in failures if not gap.fragile]
+    gap = max(firm or failures, key=lambda each: (each.probability > TOLERANCE, each.size))
+    what = "a probability" if gap.probability > TOLERANCE else "an AUC or the estimate"
+    by = gap.probability if gap.probability > TOLERANCE else gap.auc
+    how = "is missing on one side" if math.isinf(by) else f"differs by {by:.2g}"
+    found = (
+        f"{len(failures)} of {len(gaps)} cells and probes miss R's numbers; in {gap.where}, "
+        f"{what} {how}."
+    )
+    if other_r:
+        return Exactness(None, largest, f"{found} But {other_r}, so the statistical checks decide.")
+    if not firm:
+        cause = "glm warned of separation or aliasing there, where rounding steers R's own numbers"
+        return Exactness(None, largest, f"{found} But {cause}, so the statistical checks decide.")
+    return Exactness(False, largest, found)

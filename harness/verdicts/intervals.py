@@ -1,0 +1,84 @@
+"""The rule that all statistical checks share."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+Floats = NDArray[np.float64]
+
+AGREE_TAIL = 0.05  # each side of a 90% interval
+DISAGREE_TAIL = 0.025  # each side of a 95% interval, before it is shared among a run's intervals
+# A bound this close to its limit is on the limit, whichever way it was rounded.
+ROUNDING = 1e-6
+
+
+class Verdict(StrEnum):
+    AGREE = "agree"
+    INCONCLUSIVE = "inconclusive"
+    DISAGREE = "disagree"
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """Of no verdicts at all, nothing can be said."""
+    return max(verdicts, key=list(Verdict).index, default=Verdict.INCONCLUSIVE)
+
+
+def t_quantile(df: int, tail: float) -> float:
+    return -float(stdtrit(df, tail))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its standard error."""
+
+    value: float
+    error: float
+    df: int
+    skew: float = 0.0  # of the mean, towards large values
+
+    @classmethod
+    def of(cls, values: Floats) -> "Estimate":
+        n = len(values)
+        error = float(values.std(ddof=1)) / math.sqrt(n) if n > 1 else math.nan
+        return cls(float(values.mean()) if n else math.nan, error, n - 1)
+
+    def interval(self, tail: float = AGREE_TAIL) -> tuple[float, float]:
+        """A t interval, whose upper end is moved out by the Cornish-Fisher term for the skew."""
+        if self.df < 1 or math.isnan(self.value + self.error):
+            return -math.inf, math.inf
+        t = t_quantile(self.df, tail)
+        above = t + self.skew * (2 * t * t + 1) / 6
+        return self.value - t * self.error, self.value + above * self.error
+
+    def inside(self, low: float, high: float) -> bool:
+        bottom, top = self.interval()
+        return (low == -math.inf or low * (1 - ROUNDING) < bottom) and top < high * (1 - ROUNDING)
+
+    def outside(self, low: float, high: float, tail: float) -> bool:
+        bottom, top = self.interval(tail)
+        return top < low * (1 + ROUNDING) or high * (1 + ROUNDING) < bottom
+
+    def verdict(self, low: float, high: float, tail: float) -> Verdict:
+        """Against the limits low < 0 < high, where `tail` is that of a `disagree`."""
+        if self.outside(low, high, tail):
+            return Verdict.DISAGREE
+        return Verdict.AGREE if self.inside(low, high) else Verdict.INCONCLUSIVE
+
+    def size_to_decide(self, size: int, low: float, high: float, tail: float) -> int | None:
+        """About how many values would decide, if their mean and spread stayed as they are."""
+        room = min(abs(self.value - low), abs(self.value - high))
+        if self.df < 1 or not room > 0 or math.isnan(self.error):
+            return None
+        # The second quantile is for a four in five chance of deciding.
+        reach = t_quantile(self.df, AGREE_TAIL if low < self.value < high else tail) + 0.84
+        return max(size + 1, math.ceil(size * (reach * self.error / room) ** 2))
+
+
+def disagree_tail(intervals: int) -> float:
+    """Bonferroni's share of the 5% for one side of one of a run's intervals."""
+    return DISAGREE_TAIL / max(intervals, 1)

@@ -1,0 +1,150 @@
+"""The prediction check: is it the same model, whatever its curve?
+
+Both sides are fitted to the same rows with several seeds. What differs between the sides in the
+same way for every seed is *systematic*; what differs between seeds is *noise*.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from harness.verdicts.intervals import Estimate, Floats, Verdict, worst
+
+NOISE_RATIO = 1.25
+NO_NOISE = 1e-9
+# Squared differences are skewed, and a sample seldom shows how much. The upper bound allows for at
+# least this skewness; a chi-squared variable with one degree of freedom has 2.8.
+LEAST_SKEWNESS = 4.0
+# More seeds are fitted until a right port's standard error is this share of the squared margin.
+WANTED_PRECISION = 1 / 7
+
+
+@dataclass(frozen=True)
+class Fits:
+    """Each side's probabilities (seeds, rows) for one probe; training rows come first."""
+
+    r: Floats
+    python: Floats
+    seen: int
+
+    def part(self, training: bool) -> "Fits":
+        rows = slice(self.seen) if training else slice(self.seen, None)
+        return Fits(self.r[:, rows], self.python[:, rows], self.seen if training else 0)
+
+    @property
+    def systematic(self) -> float:
+        """The squared systematic difference: mean((a1 - b1) * (a2 - b2)) over pairs of seeds."""
+        gaps, seeds = self.r - self.python, len(self.r)
+        return float(np.mean(gaps.sum(axis=0) ** 2 - (gaps**2).sum(axis=0))) / (seeds * (seeds - 1))
+
+
+def _variance(probabilities: Floats) -> float:
+    return float(probabilities.var(axis=0, ddof=1).mean())
+
+
+class Obstacle(StrEnum):
+    """Why the check cannot say `agree`."""
+
+    PORT_IGNORES_SEED = "port ignores seed"
+    R_IGNORES_SEED = "R ignores seed"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """One design's training rows, or its unseen ones."""
+
+    margin: float  # scaled for the prevalence
+    systematic: Estimate  # squared
+    r_variance: Estimate
+    python_variance: Estimate
+    log_ratio: Estimate  # of Python's noise to R's
+
+    @classmethod
+    def of(cls, probes: Sequence[Fits], margin: float, prevalence: float) -> "Measurement":
+        r = np.array([_variance(probe.r) for probe in probes])
+        python = np.array([_variance(probe.python) for probe in probes])
+        return cls(
+            scaled_margin(margin, prevalence),
+            _skewed(np.array([probe.systematic for probe in probes])),
+            _skewed(r),
+            _skewed(python),
+            _log_ratio(python, r),
+        )
+
+    @property
+    def distance(self) -> float:
+        return math.sqrt(max(self.systematic.value, 0.0))
+
+    @property
+    def r_noise(self) -> float:
+        return math.sqrt(self.r_variance.value)
+
+    @property
+    def python_noise(self) -> float:
+        return math.sqrt(self.python_variance.value)
+
+    def obstacle(self, r_is_deterministic: bool) -> Obstacle | None:
+        """`r_is_deterministic`: known to be so, as opposed to merely not varying."""
+        if self.python_noise < NO_NOISE and self.r_noise >= self.margin / 10:
+            return Obstacle.PORT_IGNORES_SEED
+        if self.r_noise < NO_NOISE and self.python_noise > self.margin and not r_is_deterministic:
+            return Obstacle.R_IGNORES_SEED
+        return None
+
+    def systematic_verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
+        limit = self.margin**2
+        if not self.obstacle(r_is_deterministic):
+            return self.systematic.verdict(-math.inf, limit, tail)
+        # The noise of a side with one fixed seed looks systematic, so it is allowed for.
+        limit += (NOISE_RATIO * max(self.r_noise, self.python_noise)) ** 2
+        outside = self.systematic.outside(-math.inf, limit, tail)
+        return Verdict.DISAGREE if outside else Verdict.INCONCLUSIVE
+
+    def noise_verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
+        if self.obstacle(r_is_deterministic):
+            return Verdict.INCONCLUSIVE
+        if self.r_noise < NO_NOISE:
+            return self.python_variance.verdict(-math.inf, self.margin**2, tail)
+        if max(self.r_noise, self.python_noise) < self.margin / 10:
+            return Verdict.AGREE
+        return self.log_ratio.verdict(-math.log(NOISE_RATIO), math.log(NOISE_RATIO), tail)
+
+    def verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
+        checks = self.systematic_verdict, self.noise_verdict
+        return worst(check(r_is_deterministic, tail) for check in checks)
+
+
+def scaled_margin(margin: float, prevalence: float) -> float:
+    return margin * 2 * math.sqrt(prevalence * (1 - prevalence))
+
+
+def _skewed(values: Floats) -> Estimate:
+    mean, deviations = Estimate.of(values), values - values.mean()
+    spread = float(deviations.std())
+    skewness = float(np.mean((deviations / spread) ** 3)) if spread > 0 else 0.0
+    return replace(mean, skew=max(skewness, LEAST_SKEWNESS) / math.sqrt(len(values)))
+
+
+def _log_ratio(python: Floats, r: Floats) -> Estimate:
+    """The log of the ratio of two noises, from paired variances, by the delta method."""
+    if not (python.mean() > 0 and r.mean() > 0):
+        return Estimate(math.nan, math.nan, 0)
+    spread = Estimate.of((python / python.mean() - r / r.mean()) / 2)
+    return replace(spread, value=math.log(python.mean() / r.mean()) / 2)
+
+
+def seeds_wanted(probes: Sequence[Fits], margin: float) -> int:
+    """How many seeds a right port needs on these probes, judged from R's first two alone.
+
+    For a right port, a - b is distributed as a1 - a2, so the spread of the latter's mean square
+    over the probes foretells the standard error. That falls with the number of pairs of seeds.
+    """
+    squares = np.array([np.mean((probe.r[0] - probe.r[1]) ** 2) for probe in probes])
+    error = Estimate.of(squares).error / math.sqrt(2)
+    if not error > 0:
+        return 2
+    pairs = (error / (WANTED_PRECISION * margin**2)) ** 2
+    return max(2, math.ceil((1 + math.sqrt(1 + 8 * pairs)) / 2))

@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+# The workers of the harness run on one thread, and glm's rounding depends on that.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from harness.sides import r_session
+from harness.sides.live_r import start_r
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=30,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def r():
+    """Calls a function of r_scripts/ or of oracles.R, in this process."""
+    found = start_r(["ranger", "glmnet", "gbm", "caret"])
+    if isinstance(found, str):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"No live R: {found}")
+    r_session.load(Path(__file__).parent / "oracles.R")
+    return r_session.call
+
+
+@pytest.fixture(autouse=True)
+def _live_r_marker(request):
+    if request.node.get_closest_marker("live_r"):
+        request.getfixturevalue("r")

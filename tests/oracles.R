@@ -1,0 +1,102 @@
+# What the tests ask of real R. These call the packages directly, in the way that their users do.
+
+oracle_draws <- function(seed, count, limit, size) {
+  set.seed(seed)
+  list(uniform = runif(count, -1, 3), normal = rnorm(count, 2, 0.5),
+       replaced = sample(limit, count, replace = TRUE), distinct = sample.int(limit, size),
+       shuffled = sample(c(2.5, 7, 1, 9)), after = runif(1))
+}
+
+oracle_round <- function(values, digits) round(values, digits)
+
+as_table <- function(x, n) data.frame(as_features(x, n))
+
+oracle_ranger <- function(x, y, new_x, seed, settings) {
+  table <- cbind(as_table(x, length(y)), class = as_classes(y))
+  grow <- function(...) ranger::ranger(class ~ ., table, probability = TRUE, seed = seed, ...)
+  forest <- do.call(grow, settings)
+  t(predict(forest, as_table(new_x, length(new_x) / (ncol(table) - 1)))$predictions[, c("A", "B")])
+}
+
+oracle_glmnet <- function(x, y, new_x, s, settings) {
+  x <- as_features(x, length(y))
+  path <- do.call(function(...) glmnet::glmnet(x, as_classes(y), "binomial", ...), settings)
+  new_x <- as_features(new_x, length(new_x) / ncol(x))
+  list(probability = predict(path, new_x, s = s, type = "response"), lambda = path$lambda,
+       beta = as.matrix(path$beta), intercept = path$a0)
+}
+
+oracle_gbm <- function(x, y, new_x, seed, settings) {
+  table <- cbind(as_table(x, length(y)), class = y)
+  set.seed(seed)
+  fit <- do.call(function(...) gbm::gbm(class ~ ., "bernoulli", table, ...), settings)
+  new_x <- as_table(new_x, length(new_x) / (ncol(table) - 1))
+  list(probability = predict(fit, new_x, n.trees = fit$n.trees, type = "response"),
+       after = runif(1))
+}
+
+oracle_glm <- function(x, y, new_x) {
+  table <- cbind(as_table(x, length(y)), class = as_classes(y))
+  fit <- glm(class ~ ., binomial, table)
+  new_x <- as_table(new_x, length(new_x) / (ncol(table) - 1))
+  list(probability = predict(fit, new_x, type = "response"), coefficients = coef(fit),
+       iterations = fit$iter, converged = fit$converged)
+}
+
+tuned <- function(x, y, model, control, seed, tune_length = 3, grid = list(), settings = list()) {
+  control <- do.call(caret::trainControl, c(control, summaryFunction = caret::twoClassSummary,
+                                            classProbs = TRUE, savePredictions = TRUE))
+  tune <- function(...) {
+    caret::train(as_features(x, length(y)), as_classes(y), model, metric = "ROC",
+                 trControl = control, tuneLength = tune_length,
+                 tuneGrid = if (length(grid)) expand.grid(grid), ...)
+  }
+  set.seed(seed)
+  do.call(tune, c(settings, if (model == "gbm") list(verbose = FALSE)))
+}
+
+plain_columns <- function(frame) {
+  lapply(frame, function(column) if (is.factor(column)) as.character(column) else column)
+}
+
+oracle_train <- function(x, y, ...) {
+  fit <- tuned(x, y, ...)
+  after <- runif(1)
+  pred <- in_results_order(fit$pred, fit)
+  list(results = plain_columns(fit$results), best = plain_columns(fit$bestTune), after = after,
+       held_out = pred$A, rows = pred$rowIndex, names = as.character(pred$Resample),
+       final = predict(fit, as_features(x, length(y)), type = "prob")$B)
+}
+
+oracle_evalm_of_train <- function(...) {
+  result <- MLeval::evalm(tuned(...), silent = TRUE, showplots = FALSE)
+  list(stdres = as.list(result$stdres[[1]]), optres = as.list(result$optres[[1]]))
+}
+
+# rms reports Somers' Dxy, which is 2 AUC - 1. lrm ranks probabilities in bins unless asked not to.
+oracle_rms <- function(x, y, seed, resamples) {
+  x <- as_features(x, length(y))
+  fit <- rms::lrm(y ~ x, x = TRUE, y = TRUE, eps = 1e-10)
+  set.seed(seed)
+  (rms::validate(fit, B = resamples)["Dxy", c("index.orig", "index.corrected")] + 1) / 2
+}
+
+oracle_inputs <- function(...) {
+  cell <- cell_inputs(...)
+  list(x = t(cell$x), y = as.integer(cell$y) - 1, rows = unlist(cell$resamples), seeds = cell$seeds)
+}
+
+oracle_aucs <- function(y, score) {
+  curve <- pROC::roc(y, score, levels = c(0, 1), direction = "<")
+  c(plain_auc(y == 1, score), mleval_auc(y == 1, score), as.numeric(curve$auc))
+}
+
+oracle_real_mleval <- function(y, score) real_mleval_auc(y == 1, score)
+
+oracle_save_rds <- function(csv, path) saveRDS(read.csv(csv, stringsAsFactors = TRUE), path)
+
+oracle_model_matrix <- function(csv, outcome) {
+  table <- read.csv(csv, stringsAsFactors = TRUE)
+  design <- model.matrix(~ ., table[names(table) != outcome])[, -1]
+  list(values = t(design), names = colnames(design))
+}

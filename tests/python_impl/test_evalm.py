@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from harness.sides.live_r import start_r
+from python_impl import TrainControl, evalm, mleval_auc, plot_evalm, train
+from tests.samples import mleval_cases, noise
+
+CASES = mleval_cases()
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("table", ["stdres", "optres"])
+def test_tables_equal_mlevals(case, table):
+    rows, expected = CASES[case]
+    ours, theirs = (
+        getattr(evalm(rows["obs"], rows["B"]), table),
+        expected[expected["table"] == table],
+    )
+    assert ours.index.tolist() == theirs["metric"].tolist()
+    np.testing.assert_array_equal(ours["score"], theirs["score"])
+    assert ours["ci"].fillna("").tolist() == theirs["ci"].fillna("").tolist()
+
+
+def test_a_train_result_is_scored_on_mean_held_out_predictions_at_the_best_setting():
+    fit = train(
+        *noise(50, 4, signal=1), "glmnet", TrainControl("optimism_boot", 10), random_state=1
+    )
+    best = fit.pred.merge(fit.results.loc[[fit.results["ROC"].idxmax()], ["alpha", "lambda"]])
+    means = best.groupby("rowIndex")[["obs", 1]].mean()
+    assert evalm(fit).stdres.loc["AUC-ROC", "score"] == mleval_auc(means["obs"], means[1])
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize("model", ["glmnet", "gbm"])
+@pytest.mark.parametrize(
+    "control", [{"method": "optimism_boot", "number": 6}, {"method": "cv", "number": 4}]
+)
+def test_a_train_result_equals_the_installed_mleval(r, model, control):
+    if isinstance(start_r(["MLeval"]), str):
+        pytest.skip("MLeval is on CRAN only")
+    x, y = noise(70, 4, signal=1)
+    ours = evalm(train(x, y, model, TrainControl(**control), random_state=3))
+    for name, table in r(
+        "oracle_evalm_of_train", x=x, y=y, model=model, control=control, seed=3
+    ).items():
+        np.testing.assert_array_equal(getattr(ours, name)["score"], table["Score"])
+        assert getattr(ours, name)["ci"].dropna().tolist() == [
+            ci for ci in table["CI"] if isinstance(ci, str)
+        ]
+
+
+def test_the_first_class_can_be_the_positive_one():
+    rows = CASES["signal"][0]
+    usual, flipped = (
+        evalm(rows["obs"], rows["B"], positive=level).stdres["score"] for level in "BA"
+    )
+    assert (flipped["SENS"], flipped["SPEC"], flipped["AUC-ROC"]) == (
+        usual["SPEC"],
+        usual["SENS"],
+        usual["AUC-ROC"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "points"), [("roc", 101), ("pr", 100), ("prg", 100), ("calibration", 6)]
+)
+def test_a_plot_has_a_curve_for_each_model(kind, points):
+    models = {
+        name: evalm(CASES[name][0]["obs"], CASES[name][0]["B"]) for name in ("null", "signal")
+    }
+    ax = plot_evalm(models, kind, Figure().subplots())
+    assert [len(line.get_xdata()) for line in ax.lines[:2]] == [points, points]
+    assert [text.get_text().split(":")[0] for text in ax.get_legend().get_texts()] == [
+        "null",
+        "signal",
+    ]
+    if kind == "roc":
+        assert np.trapezoid(ax.lines[1].get_ydata(), ax.lines[1].get_xdata()) == pytest.approx(
+            0.88, abs=0.005
+        )

@@ -1,0 +1,160 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import LeaveOneOut, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+
+from python_impl import (
+    Glm,
+    Glmnet,
+    Ranger,
+    RRandom,
+    Train,
+    TrainControl,
+    resampling,
+    train,
+    validate,
+)
+from python_impl.methods import METHODS, rule_632plus
+from tests.samples import noise
+
+X, Y = noise(60, 3, signal=1)
+ROWS = np.array(resampling.bootstrap(60, 12, RRandom(5)))
+
+
+def test_optimism_is_the_four_steps_by_hand():
+    def area(rows, test):
+        return roc_auc_score(
+            Y[test], LogisticRegression().fit(X[rows], Y[rows]).predict_proba(X[test])[:, 1]
+        )
+
+    everything = np.arange(60)
+    values = [area(rows, rows) - area(rows, everything) for rows in ROWS]
+    result = validate(LogisticRegression(), X, Y, resamples=ROWS)
+    assert result.apparent == pytest.approx(area(everything, everything))
+    assert result.values == pytest.approx(values)
+    assert result.optimism == pytest.approx(np.mean(values))
+    assert result.estimate == pytest.approx(result.apparent - np.mean(values))
+    assert result.monte_carlo_error == pytest.approx(np.std(values, ddof=1) / np.sqrt(12))
+
+
+@pytest.mark.live_r
+def test_optimism_equals_rms_from_the_same_seed(r):
+    ours = validate(Glm(), X, Y, resamples=40, random_state=3)
+    assert [ours.apparent, ours.estimate] == pytest.approx(
+        r("oracle_rms", x=X, y=Y, seed=3, resamples=40), abs=1e-9
+    )
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize(
+    ("ours", "theirs", "tolerance"),
+    [
+        ("optimism", {"method": "optimism_boot", "number": 8}, 1e-12),
+        ("boot", {"method": "boot", "number": 8}, 1e-12),
+        ("632", {"method": "boot632", "number": 8}, 1e-4),  # caret's weight is 0.63212.
+        ("cv", {"method": "cv", "number": 5}, 1e-12),
+        ("repeated_cv", {"method": "repeatedcv", "number": 5, "repeats": 2}, 1e-12),
+        ("loocv", {"method": "LOOCV"}, 1e-12),
+    ],
+)
+def test_equals_caret_on_carets_resamples(r, ours, theirs, tolerance):
+    expected = r("oracle_train", x=X, y=Y, model="glm", control=theirs, seed=2)["results"]["ROC"]
+    rows = TrainControl(**theirs).resamples(Y == 1, RRandom(RRandom(2).sample(2**31 - 1, 1)[0]))
+    assert validate(Glm(), X, Y, ours, list(rows.values())).estimate == pytest.approx(
+        expected[0], abs=tolerance
+    )
+
+
+def test_folds_and_loocv_equal_scikit_learn():
+    folds = resampling.stratified_folds(Y == 1, 5, 1, RRandom(4))
+    splits = [(rows, resampling.held_out(60, rows)) for rows in folds]
+    expected = cross_val_score(Glm(), X, Y, cv=splits, scoring="roc_auc")
+    assert validate(Glm(), X, Y, "cv", folds=5, random_state=4).values == pytest.approx(expected)
+    pooled = cross_val_predict(Glm(), X, Y, cv=LeaveOneOut(), method="predict_proba")[:, 1]
+    assert validate(Glm(), X, Y, "loocv").estimate == pytest.approx(roc_auc_score(Y, pooled))
+
+
+def test_folds_and_the_split_are_stratified():
+    positive = np.arange(100) < 20
+    for rows in resampling.stratified_folds(positive, 10, 2, RRandom(1)):
+        assert (len(rows), positive[rows].sum()) == (90, 18)
+    (rows,) = resampling.stratified_split(positive, RRandom(1))
+    assert (len(rows), positive[rows].sum()) == (70, 14)
+
+
+@pytest.mark.parametrize(
+    ("apparent", "oob", "expected"),
+    [
+        (1.0, 0.45, 0.5),
+        (0.8, 0.8, 0.8),
+        (0.6, 0.7, 0.6632),
+        (0.9, 0.7, 0.9 - 0.2 * 0.632 / 0.816),
+        (0.5, 0.6, 0.5632),
+    ],
+)
+def test_632plus(apparent, oob, expected):
+    assert rule_632plus(apparent, oob) == pytest.approx(expected)
+
+
+def test_the_error_of_repeated_folds_is_that_of_the_repeats():
+    result = validate(Glm(), X, Y, "repeated_cv", folds=4, repeats=6, random_state=1)
+    means = result.values.reshape(6, 4).mean(axis=1)
+    assert result.monte_carlo_error == pytest.approx(means.std(ddof=1) / np.sqrt(6))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_seed_gives_one_result_on_any_number_of_threads(method):
+    learner = make_pipeline(StandardScaler(), Ranger(num_trees=10))
+    frame, labels = pd.DataFrame(X, index=np.arange(60)[::-1]), np.array(["no", "yes"])[Y]
+    first = validate(learner, X, Y, method, 6, 3, 2, random_state=1)
+    again = validate(learner, frame, labels, method, 6, 3, 2, random_state=1, n_jobs=2)
+    np.testing.assert_array_equal(first.aucs, again.aucs)
+
+
+def test_any_classifier_will_do():
+    assert validate(LinearSVC(), X, Y, "cv", random_state=1).estimate > 0.6
+    assert (
+        validate(RandomForestClassifier(10), *noise(60, 20), resamples=5, random_state=1).estimate
+        > 0.8
+    )
+
+
+def test_a_tuner_is_validated_by_nesting():
+    x, y = noise(60, 30)
+    control = TrainControl("optimism_boot", 5)
+    reported = train(x, y, "glmnet", control, random_state=1).results["ROC"].max()
+    assert (
+        validate(Train("glmnet", control), x, y, "cv", folds=5, random_state=1).estimate
+        < 0.65
+        < reported
+    )
+
+
+def test_resamples_that_lack_a_class_are_left_out_and_counted():
+    one_class, one_event = np.zeros(60, int), np.append(np.zeros(59, int), 1)
+    result = validate(Glmnet(), X, Y, resamples=[*ROWS, one_class, one_event])
+    assert (result.skipped, result.estimate) == (
+        2,
+        validate(Glmnet(), X, Y, resamples=ROWS).estimate,
+    )
+    with pytest.raises(ValueError, match="both classes"):
+        validate(Glm(), X, Y, resamples=[one_class])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"method": "bootstrap"}, "method"),
+        ({"resamples": 0}, "resamples"),
+        ({"resamples": ROWS + 1}, "Take 1 off"),
+    ],
+)
+def test_bad_arguments_are_refused(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        validate(Glm(), X, Y, **options)
