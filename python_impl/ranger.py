@@ -8,7 +8,9 @@ import numpy as np
 from python_impl.arrays import Floats, Ints
 from python_impl.classifier import TwoClassEstimator, number, whole_number
 from python_impl.kernels import forest
+from python_impl.kernels.forest_lanes import MOST_DRAWS
 from python_impl.kernels.forest_splits import Columns
+from python_impl.kernels.sorting_network import networks
 from python_impl.rrandom import INTEGER_MAX, RandomState, as_stream
 from python_impl.threads import in_threads, thread_count
 
@@ -62,7 +64,7 @@ class Ranger(TwoClassEstimator):
         columns = _columns(x, ranked=not rules.extratrees)
         batches = min(count, max(thread_count(self.n_jobs), count * len(x) // BATCH_ROWS))
         self.trees_ = in_threads(
-            lambda batch: forest.grow(columns, y, rules, batch),
+            lambda batch: forest.grow(columns, y, rules, batch, networks(MOST_DRAWS)),
             np.array_split(seeds, batches),
             self.n_jobs,
         )
@@ -96,4 +98,5 @@ class Ranger(TwoClassEstimator):
 def _columns(x: Floats, ranked: bool) -> Columns:
     values = np.ascontiguousarray(x.T)
     order = (np.argsort(values) if ranked else np.empty((0, 0))).astype(np.uint32)
-    return Columns(values, order, forest.places(order))
+    rank = forest.ranks(values, order if len(x) <= MOST_DRAWS else order[:0, :0].copy())
+    return Columns(values, order, forest.places(order), x, rank)

@@ -7,6 +7,11 @@ import numpy as np
 from python_impl.arrays import Floats, Ints
 from python_impl.kernels import tree_stream
 from python_impl.kernels.compile import kernel, step
+from python_impl.kernels.forest_lanes import (
+    MOST_DRAWS,
+    extratrees_split_in_lanes,
+    gini_split_in_lanes,
+)
 from python_impl.kernels.forest_splits import (
     NO_SPLIT,
     Columns,
@@ -16,6 +21,8 @@ from python_impl.kernels.forest_splits import (
     gini_split,
     size_of,
 )
+from python_impl.kernels.lanes import WIDTH, aligned, short_loop
+from python_impl.kernels.sorting_network import Networks
 
 
 class Rules(NamedTuple):
@@ -58,6 +65,20 @@ def places(order: Ints) -> Ints:
     return place
 
 
+@kernel
+def ranks(values: Floats, order: Ints) -> Ints:
+    """See Columns.rank."""
+    p, n = order.shape
+    rank = np.empty((n, p), np.uint16)
+    for column in range(p):
+        first = 0
+        for at in range(n):
+            row = order[column, at]
+            first = first if values[column, row] == values[column, order[column, first]] else at
+            rank[row, column] = first << 8
+    return rank
+
+
 @step
 def _draw_rows(y: Ints, draws: int, growth: Growth, tally: Ints) -> tuple[int, int]:
     """Draw a tree's rows; return how many are distinct, and their total tally."""
@@ -76,12 +97,14 @@ def _draw_rows(y: Ints, draws: int, growth: Growth, tally: Ints) -> tuple[int, i
 @step
 def _draw_by_rejection(growth: Growth) -> None:
     for i in range(len(growth.candidates)):
+        short_loop()
         column = tree_stream.integer_below(growth.stream, len(growth.urn))
         while growth.taken[column]:
             column = tree_stream.integer_below(growth.stream, len(growth.urn))
         growth.taken[column] = 1
         growth.candidates[i] = column
     for i in range(len(growth.candidates)):
+        short_loop()
         growth.taken[growth.candidates[i]] = 0
 
 
@@ -89,6 +112,7 @@ def _draw_by_rejection(growth: Growth) -> None:
 def _draw_by_shuffle(growth: Growth) -> None:
     urn = growth.urn
     for i in range(len(growth.candidates)):
+        short_loop()
         j = np.uint32(i + tree_stream.real(growth.stream) * (len(urn) - i))
         growth.candidates[i] = urn[j]
         urn[j] = urn[i]
@@ -131,9 +155,14 @@ def _choose_split(
     _draw_candidates(growth, open_node)
     if not open_node:
         return NO_SPLIT, 0.0
+    candidates, stream = growth.candidates, growth.stream
+    if rules.extratrees and size <= MOST_DRAWS:
+        return extratrees_split_in_lanes(columns, candidates, rows, total, scratch, stream)
     if rules.extratrees:
-        return extratrees_split(columns, growth.candidates, rows, total, scratch, growth.stream)
-    return gini_split(columns, growth.candidates, rows, total, scratch)
+        return extratrees_split(columns, candidates, rows, total, scratch, stream)
+    if len(columns.rank):
+        return gini_split_in_lanes(columns, candidates, rows, total, scratch)
+    return gini_split(columns, candidates, rows, total, scratch)
 
 
 @step
@@ -169,7 +198,25 @@ def _grow_tree(
 
 
 @kernel
-def grow(columns: Columns, y: Ints, rules: Rules, seeds: Ints) -> Trees:
+def _scratch(n: int, networks: Networks) -> Scratch:
+    lines = min(n, MOST_DRAWS) + 1
+    return Scratch(
+        np.empty(n, np.int64),
+        np.zeros((n + 63) // 64, np.uint64),
+        np.empty(n, np.int64),
+        np.zeros(lines, np.uint16),
+        aligned(np.zeros(lines * WIDTH, np.uint16)),
+        aligned(np.zeros(lines * WIDTH, np.uint16)),
+        aligned(np.zeros(lines * WIDTH, np.float32)),
+        aligned(np.zeros(lines * WIDTH)),
+        np.zeros(WIDTH, np.float32),
+        np.zeros(2 * WIDTH),
+        networks,
+    )
+
+
+@kernel
+def grow(columns: Columns, y: Ints, rules: Rules, seeds: Ints, networks: Networks) -> Trees:
     """One tree for each seed."""
     p, n = columns.values.shape
     room = len(seeds) * 2 * n
@@ -189,9 +236,7 @@ def grow(columns: Columns, y: Ints, rules: Rules, seeds: Ints) -> Trees:
         np.zeros(p, np.uint8),
         np.empty(rules.mtry, np.uint32),
     )
-    bits = np.zeros((n + 63) // 64, np.uint64)
-    scratch = Scratch(np.empty(n, np.int64), bits, np.empty(n, np.int64))
-    end = 0
+    scratch, end = _scratch(n, networks), 0
     for tree in range(len(seeds)):
         tree_stream.start(growth.stream, seeds[tree])
         trees.root[tree] = end

@@ -9,20 +9,24 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as u64
+from numpy.typing import NDArray
 
 from python_impl.arrays import Floats, Ints
 from python_impl.kernels import tree_stream
 from python_impl.kernels.compile import step
+from python_impl.kernels.sorting_network import Networks
 
 NO_SPLIT = -1
 
 
 class Columns(NamedTuple):
-    """The training features, one column a row."""
+    """The training features. What a split rule does not use may be empty."""
 
     values: Floats  # (p, n)
     order: Ints  # (p, n): the rows in ascending order of value
     place: Ints  # (p, n): where each row stands in that order
+    by_row: Floats  # (n, p)
+    rank: Ints  # (n, p): 256 times the first place that holds the row's value
 
 
 class Scratch(NamedTuple):
@@ -31,6 +35,15 @@ class Scratch(NamedTuple):
     tally: Ints  # (n,) by row
     bits: Ints  # (n / 64,): the node's rows as a bit set of places; zero between uses
     by_place: Ints  # (n,): tallies of the node's rows, at their places
+    # For forest_lanes: a line for each row of a small node, and a lane for each column.
+    short_tally: Ints
+    key_grid: Ints
+    left_grid: Ints
+    contrast_grid: NDArray[np.float32]
+    value_grid: Floats
+    highest: NDArray[np.float32]  # one line
+    thresholds: Floats  # two lines
+    networks: Networks
 
 
 @step
@@ -50,7 +63,7 @@ def _purity(tally: int) -> float:
 
 
 @step
-def _score(left: int, total: int) -> float:
+def score(left: int, total: int) -> float:
     """ranger's score, rounded as ranger rounds it: the last digit decides between splits."""
     return _purity(total - left) + _purity(left)
 
@@ -72,7 +85,7 @@ def _mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
 
 
 @step
-def _midpoint(low: float, high: float) -> float:
+def midpoint(low: float, high: float) -> float:
     middle = (low + high) / 2
     return low if middle == high else middle  # ranger's guard against rounding up
 
@@ -99,9 +112,9 @@ def gini_split(
                 if above > bar * below:
                     low = columns.values[column, columns.order[column, previous]]
                     high = columns.values[column, columns.order[column, at]]
-                    score = _score(left, total)
-                    if low < high and score > best:
-                        best, best_column, threshold = score, int(column), _midpoint(low, high)
+                    found = score(left, total)
+                    if low < high and found > best:
+                        best, best_column, threshold = found, int(column), midpoint(low, high)
                         bar = above / below - rounding
                 left += scratch.by_place[at]
                 previous = at
@@ -133,6 +146,6 @@ def extratrees_split(
         left = 0
         for i in range(len(rows)):
             left += scratch.tally[rows[i]] * (values[rows[i]] <= threshold)
-        if left != total and _score(left, total) > best:
-            best, best_column, best_threshold = _score(left, total), int(candidates[c]), threshold
+        if left != total and score(left, total) > best:
+            best, best_column, best_threshold = score(left, total), int(candidates[c]), threshold
     return best_column, best_threshold

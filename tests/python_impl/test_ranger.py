@@ -47,7 +47,7 @@ def test_equals_r_at_any_setting(r, table, seed, share, min_node_size, splitrule
 
 @pytest.mark.live_r
 @pytest.mark.parametrize(
-    ("n", "p"), [(127, 6), (128, 6), (129, 6), (256, 70), (3000, 8), (30, 2000)]
+    ("n", "p"), [(2, 1), (128, 33), (255, 1100), (256, 70), (3000, 8), (30, 2000)]
 )
 def test_equals_r_at_other_sizes(r, n, p):
     x, y = noise(n, p, signal=0.5)

@@ -1,0 +1,49 @@
+"""Sorting every lane of a grid at once, by Batcher's (1968) odd-even merge network."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from python_impl.arrays import Ints
+from python_impl.kernels.compile import kernel, step
+from python_impl.kernels.lanes import WIDTH, load, store, where
+
+
+class Networks(NamedTuple):
+    """The network for k lines is pairs[start[k] : start[k + 1]]."""
+
+    start: Ints
+    pairs: Ints  # (exchanges, 2): offsets into the grid of the two lines to put in order
+
+
+@kernel
+def _exchanges(lines: int) -> Ints:
+    pairs, count, run = np.empty((lines * lines, 2), np.uint16), 0, 1
+    while run < lines:
+        gap = run
+        while gap:
+            for first in range(gap % run, lines - gap, 2 * gap):
+                for low in range(first, min(first + gap, lines - gap)):
+                    if low // (2 * run) == (low + gap) // (2 * run):
+                        pairs[count, 0], pairs[count, 1] = low * WIDTH, (low + gap) * WIDTH
+                        count += 1
+            gap //= 2
+        run *= 2
+    return pairs[:count].copy()
+
+
+@cache
+def networks(most_lines: int) -> Networks:
+    each = [_exchanges(lines) for lines in range(most_lines + 1)]
+    return Networks(np.cumsum([0, *map(len, each)]), np.concatenate(each))
+
+
+@step
+def sort_lanes(grid: Ints, lines: int, known: Networks) -> None:
+    pairs = known.pairs[known.start[lines] : known.start[lines + 1]]
+    for k in range(len(pairs)):
+        low, high = pairs[k, 0], pairs[k, 1]
+        a, b = load(grid, low), load(grid, high)
+        store(grid, low, where(a <= b, a, b))
+        store(grid, high, where(a <= b, b, a))
