@@ -146,7 +146,7 @@ def _check_predictions(evidence: Evidence, model: Model, tail: float) -> Predict
             f"Given the same seed twice, the port's predictions differ by {drift:.3f}: it seems to "
             "ignore its seed, so its verdict could not be repeated. Pass the seed to its generator."
         )
-    if verdict is Verdict.INCONCLUSIVE and (undecided := _undecided(judged, study.probes, tail)):
+    if verdict is Verdict.INCONCLUSIVE and (undecided := _undecided(judged, tail)):
         obstacles.append(undecided)
     verdict = worst([verdict, Verdict.INCONCLUSIVE]) if obstacles else verdict
     return PredictionCheck(verdict, judged, findings(judged) + obstacles)
@@ -176,11 +176,11 @@ def _judge_design(evidence: Evidence, model: Model, design: Design, tail: float)
     return judged
 
 
-def _undecided(judged: list[Judged], probes: int, tail: float) -> str | None:
+def _undecided(judged: list[Judged], tail: float) -> str | None:
     """The place that is furthest from a decision, and the probes that would bring one."""
     needs = []
     for each in judged:
-        found, ratio = each.measurement, math.log(NOISE_RATIO)
+        found, probes, ratio = each.measurement, len(each.probes), math.log(NOISE_RATIO)
         if each.systematic is Verdict.INCONCLUSIVE and not each.obstacle:
             size = found.systematic.size_to_decide(probes, -math.inf, found.margin**2, tail)
             needs.append(

@@ -1,5 +1,6 @@
 """A study, expanded into jobs: lists of cells that share fits, or of probes."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from harness.cells import Cell, Design, Probe
@@ -10,9 +11,6 @@ from harness.schemes import Validation
 
 STUDY_DESIGN = "the study's data"
 PROBES_A_JOB = 10
-# A point's second stage ends at this many replicates or fits, whichever comes first.
-MOST_REPLICATES, MOST_FITS, MOST_QUICK_REPLICATES = 1000, 10_000, 20
-MOST_ROUNDS, MOST_QUICK_ROUNDS = 24, 4
 
 
 def cell(study: Study, model: Model, validation: Validation, p: int, replicate: int) -> Cell:
@@ -25,14 +23,6 @@ def first_stage(study: Study) -> Iterator[Cell]:
         for model in study.models:
             for p in reversed(study.p):
                 yield from (cell(study, model, each, p, replicate) for each in study.validations)
-
-
-def replicate_cap(study: Study, validation: Validation) -> int:
-    if not study.adaptive:
-        return study.replicates
-    fits = (validation.count(study.data.n) + 1) * (6 if validation.caret_method else 1)
-    most = MOST_QUICK_REPLICATES if study.quick else MOST_REPLICATES
-    return max(study.replicates, min(most, MOST_FITS // fits))
 
 
 def cell_jobs(cells: Iterable[Cell]) -> list[list[Cell]]:
@@ -59,24 +49,30 @@ def designs(study: Study, model: Model) -> list[Design]:
     ]
 
 
-def probe_jobs(study: Study, model: Model, design: Design, rounds: range) -> list[list[Probe]]:
-    numbers = range(1, study.probes + 1)
-    probes = [
-        Probe(model, design, number, study.seed, each) for number in numbers for each in rounds
-    ]
-    return [probes[first : first + PROBES_A_JOB] for first in range(0, len(probes), PROBES_A_JOB)]
+def probe_jobs(probes: Iterable[Probe]) -> list[list[Probe]]:
+    jobs = []
+    for _, alike in itertools.groupby(probes, lambda each: (each.model, each.design)):
+        own = list(alike)
+        jobs += [own[first : first + PROBES_A_JOB] for first in range(0, len(own), PROBES_A_JOB)]
+    return jobs
 
 
-def first_probes(study: Study) -> list[list[Probe]]:
-    pairs = [(model, design) for model in study.models for design in designs(study, model)]
-    return [job for pair in pairs for job in probe_jobs(study, *pair, range(1, 2))]
+def probes(study: Study, model: Model, design: Design) -> list[Probe]:
+    """A design's probes in the first stage."""
+    return [Probe(model, design, number, study.seed) for number in range(1, study.probes + 1)]
 
 
-def inner_probes(study: Study) -> list[list[Probe]]:
+def first_probes(study: Study) -> Iterator[Probe]:
+    for model in study.models:
+        for design in designs(study, model):
+            yield from probes(study, model, design)
+
+
+def inner_probes(study: Study) -> Iterator[Probe]:
     """Those at the other values of p, which a recording needs to serve a part of the grid."""
-    inner = [Design(STUDY_DESIGN, study.data, p) for p in study.p[1:-1]]
-    pairs = [(model, design) for model in study.models for design in inner]
-    return [job for pair in pairs for job in probe_jobs(study, *pair, range(1, 2))]
+    for model in study.models:
+        for p in study.p[1:-1]:
+            yield from probes(study, model, Design(STUDY_DESIGN, study.data, p))
 
 
 def procedure_cells(study: Study) -> list[Cell]:

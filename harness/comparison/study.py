@@ -58,9 +58,10 @@ class Study:
     data: Data
     p: tuple[int, ...]
     replicates: int  # of the first stage
-    adaptive: bool  # whether a point may get more
+    more_replicates: bool  # whether a point may get more
     quick: bool
     probes: int
+    more_probes: bool
     seed: int
     margin: float
     independent_seeds: bool
@@ -86,6 +87,7 @@ class Study:
             options.replicates is None,
             options.quick,
             parsing.count(_or(options.probes, defaults["probes"]), "--probes"),
+            options.probes is None,
             parsing.seed(options.seed),
             Range(0, 0.5, above_low=True).check("--margin", options.margin),
             options.independent_seeds,
@@ -134,7 +136,8 @@ class Study:
         plain = (
             "p",
             "replicates",
-            "adaptive",
+            "more_replicates",
+            "more_probes",
             "quick",
             "probes",
             "seed",

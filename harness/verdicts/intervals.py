@@ -39,7 +39,8 @@ class Estimate:
     value: float
     error: float
     df: int
-    skew: float = 0.0  # of the mean, towards large values
+    skew: float = 0.0  # of the mean, towards large values, as far as the sample shows it
+    feared_skew: float = 0.0  # what it might be although the sample does not show it
 
     @classmethod
     def of(cls, values: Floats) -> "Estimate":
@@ -48,12 +49,17 @@ class Estimate:
         return cls(float(values.mean()) if n else math.nan, error, n - 1)
 
     def interval(self, tail: float = AGREE_TAIL) -> tuple[float, float]:
-        """A t interval, whose upper end is moved out by the Cornish-Fisher term for the skew."""
+        """A t interval, moved up for skew.
+
+        The upper end gets the Cornish-Fisher term, and the lower one Hall's (1992) transformation.
+        """
         if self.df < 1 or math.isnan(self.value + self.error):
             return -math.inf, math.inf
-        t = t_quantile(self.df, tail)
-        above = t + self.skew * (2 * t * t + 1) / 6
-        return self.value - t * self.error, self.value + above * self.error
+        below = t = t_quantile(self.df, tail)
+        if self.skew > ROUNDING:
+            below = 3 / self.skew * (math.cbrt(1 + self.skew * (t - self.skew / 6)) - 1)
+        above = t + max(self.skew, self.feared_skew) * (2 * t * t + 1) / 6
+        return self.value - below * self.error, self.value + above * self.error
 
     def inside(self, low: float, high: float) -> bool:
         bottom, top = self.interval()

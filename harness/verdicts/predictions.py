@@ -17,7 +17,7 @@ NOISE_RATIO = 1.25
 NO_NOISE = 1e-9
 # Squared differences are skewed, and a sample seldom shows how much. The upper bound allows for at
 # least this skewness; a chi-squared variable with one degree of freedom has 2.8.
-LEAST_SKEWNESS = 4.0
+LEAST_SKEWNESS = 6.0
 # More seeds are fitted until a right port's standard error is this share of the squared margin.
 WANTED_PRECISION = 1 / 7
 
@@ -125,7 +125,8 @@ def _skewed(values: Floats) -> Estimate:
     mean, deviations = Estimate.of(values), values - values.mean()
     spread = float(deviations.std())
     skewness = float(np.mean((deviations / spread) ** 3)) if spread > 0 else 0.0
-    return replace(mean, skew=max(skewness, LEAST_SKEWNESS) / math.sqrt(len(values)))
+    root = math.sqrt(len(values))
+    return replace(mean, skew=max(skewness, 0) / root, feared_skew=LEAST_SKEWNESS / root)
 
 
 def _log_ratio(python: Floats, r: Floats) -> Estimate:

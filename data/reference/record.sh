@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Records recorded.zip afresh from live R:  ./run exec data/reference/record.sh
+# It takes about 80 minutes of one core, nearly all of it caret's tuning of ranger.
+set -euo pipefail
+recording=$(dirname "$0")/recorded.zip
+rm -f "$recording"
+record() { python -m harness compare --r live --record "$recording" --out results/recording "$@"; }
+
+# R's side is the same under every one of these Python sides. They are not python_impl with shared
+# seeds so that the second stage runs, and what a right port will need of R is recorded too.
+record --independent-seeds
+record --independent-seeds --model ranger --p 5 --replicates 15
+record --port sklearn --model glmnet
+record --independent-seeds --quick
+record --model ranger,glmnet,gbm --validation caret:optimism_boot
