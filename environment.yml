@@ -27,6 +27,7 @@ dependencies:
   - typer
   - rich
   - jinja2
+  - charset-normalizer
   - openpyxl
   - xlrd
   - pyarrow

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,14 @@ def start_r(packages: Sequence[str]) -> dict[str, str] | str:
     return versions
 
 
+@cache
+def _check_versions(expected: tuple[tuple[str, str], ...]) -> None:
+    """A cluster's worker may have joined after the run began."""
+    found = start_r([name for name, _ in expected if name not in ("R", "platform")])
+    if found != dict(expected):
+        raise HarnessError(f"R here is not the R of this run: {found}, against {dict(expected)}.")
+
+
 @dataclass(frozen=True)
 class LiveR:
     versions: Mapping[str, str]
@@ -51,6 +60,7 @@ class LiveR:
         return True
 
     def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
+        _check_versions(tuple(self.versions.items()))
         if cells := [unit for unit in units if isinstance(unit, Cell)]:
             return self._cells(cells)
         return [self._probe(unit) for unit in units if isinstance(unit, Probe)]

@@ -1,0 +1,49 @@
+"""Telling a row number or an identifier, which can give the class away, from a feature."""
+
+import re
+
+import numpy as np
+
+from harness.tables.values import Column, Factor
+
+# What R, readr and pandas call a column of row names that came without a heading.
+_ROW_NAMES = re.compile(r"|Unnamed: 0|\.\.\.1|row\.?names|__index_level_0__", re.I)
+_ID_WORDS = {"id", "ids", "uid", "uuid", "mrn", "identifier", "barcode", "accession", "unnamed"}
+_ID_NAMES = re.compile(
+    r"(row|record|case|sample|subject|subj|patient|pat|participant|obs|observation|serial|study|p|s)?"
+    r"(id|no|nr|num|number|code|key)|row|index|idx|record|sample|subject|patient|participant|obs"
+)
+
+
+def holds_row_names(name: str) -> bool:
+    return bool(_ROW_NAMES.fullmatch(name))
+
+
+def why_identifier(name: str, column: Column, y: np.ndarray) -> str | None:
+    """Why a column looks like an identifier, if it does."""
+    values, n = column.codes if isinstance(column, Factor) else column, len(y)
+    distinct, whole = len(np.unique(values)), bool((values == np.round(values)).all())
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    if _ID_WORDS.intersection(words) and distinct > 2 and (whole or words == ["id"]):
+        return "its name says so"
+    if isinstance(column, Factor):
+        return f"it has {distinct} different texts in {n} rows" if distinct > n / 2 else None
+    if _ID_NAMES.fullmatch("".join(words)) and whole and distinct > n / 4:
+        return "its name says so"
+    steps = np.diff(values)
+    if steps[0] and np.isclose(steps, steps[0], rtol=1e-6, atol=0).mean() >= 0.8:
+        return "it counts the rows"
+    if not whole or distinct < 0.9 * n:
+        return None
+    if all(_runs_one_way(values[y == side]) for side in (0, 1)):
+        return "its whole numbers rise or fall with the rows"
+    if distinct == n and np.ptp(values) <= max(1.5 * n, n * n / 20):
+        return "it gives each row a whole number of its own"
+    if values[y == 0].max() < values[y == 1].min() or values[y == 1].max() < values[y == 0].min():
+        return "its whole numbers differ from row to row and part the classes perfectly"
+    return None
+
+
+def _runs_one_way(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool((steps >= 0).all() or (steps <= 0).all())

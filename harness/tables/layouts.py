@@ -1,0 +1,126 @@
+"""Finding the table in a text file or a worksheet: its separator, its header and its rows."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from unicodedata import normalize
+
+import pandas as pd
+
+from harness.errors import HarnessError
+from harness.tables.sheet import Sheet, matching
+
+Rows = list[tuple[int, list[str]]]
+"""The cells of each row that has any, with its line or row number."""
+
+# Commas come late, because write.csv2 has them in its numbers, and spaces last.
+SEPARATORS = "\t;|, "
+SAMPLE_ROWS = 100
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.I)
+
+
+def sheet_of_text(text: str, outcome: str) -> Sheet:
+    samples = {each: list(itertools.islice(_split(text, each), SAMPLE_ROWS)) for each in SEPARATORS}
+    usable = [each for each, rows in samples.items() if _width(rows) > 1]
+    if not usable:
+        raise HarnessError(
+            "It holds no rows of two or more columns separated by commas, semicolons, tabs or "
+            "spaces."
+        )
+    separator = next((each for each in usable if names_outcome(samples[each], outcome)), usable[0])
+    sheet = sheet_of_rows(list(_split(text, separator)), outcome, "line")
+    sheet.separator = separator
+    return sheet
+
+
+def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text, newline=None))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        yield from filled_rows((reader.line_num, cells) for cells in reader)
+    except csv.Error:
+        if len(text) and separator in text.partition("\n")[0]:
+            raise HarnessError(
+                f"A quotation mark is left open before line {reader.line_num}."
+            ) from None
+
+
+def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    for number, cells in rows:
+        if any(stripped := [normalize("NFC", cell.strip()) for cell in cells]):
+            yield number, stripped
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _width(rows: Rows) -> int:
+    """How many filled cells most rows have."""
+    counts = Counter(_filled(cells) for _, cells in rows[:SAMPLE_ROWS])
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def names_outcome(rows: Rows, outcome: str) -> bool:
+    return bool(rows) and bool(matching(outcome, rows[_header(rows, outcome)][1]))
+
+
+def _header(rows: Rows, outcome: str) -> int:
+    """The first wide row that names the outcome. Titles may stand above it, but never data."""
+    width = _width(rows)
+    wide = [
+        k for k, (_, cells) in enumerate(rows[:SAMPLE_ROWS]) if _filled(cells) >= max(2, width - 1)
+    ]
+    for k in wide:
+        cells = rows[k][1]
+        is_data = k != wide[0] and sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) * 2 >= width
+        if is_data:
+            break
+        if matching(outcome, cells):
+            return k
+    return wide[0] if wide else 0
+
+
+def sheet_of_rows(rows: Rows, outcome: str, place_word: str) -> Sheet:
+    first = _header(rows, outcome)
+    (header_place, names), body = rows[first], rows[first + 1 :]
+    if not body:
+        raise HarnessError("It has a header and no rows.")
+    # Separators at the end of a line make no column.
+    width = Counter(_used(cells) for _, cells in body).most_common(1)[0][0]
+    names = names[: _used(names)]
+    if width == len(names) + 1 and len(rows[first][1]) < len(body[0][1]):
+        names = ["", *names]  # write.table gives the row names no heading.
+    for place, cells in body:
+        if _used(cells) > len(names) or len(cells) < len(names):
+            raise HarnessError(
+                f"{place_word.capitalize()} {place} has "
+                f"{max(_used(cells), min(len(cells), len(names)))} cells, and the header "
+                f"({place_word} {header_place}) has {len(names)}."
+            )
+    columns = [
+        pd.Series(column, dtype=object)
+        for column in zip(*(cells[: len(names)] for _, cells in body), strict=True)
+    ]
+    kept = [k for k, column in enumerate(columns) if names[k] or column.any()]
+    notes = [
+        f"The header is {place_word} {header_place}; the text above it was passed over."
+    ] * bool(first)
+    return Sheet(
+        [names[k] for k in kept],
+        [columns[k] for k in kept],
+        [place for place, _ in body],
+        place_word,
+        notes,
+    )
+
+
+def _used(cells: list[str]) -> int:
+    """The cells up to the last filled one."""
+    count = len(cells)
+    while not cells[count - 1]:
+        count -= 1
+    return count

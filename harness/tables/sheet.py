@@ -1,0 +1,42 @@
+"""A table as it was read: named columns, not yet checked or coded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import HarnessError, listed, unknown
+
+
+@dataclass
+class Sheet:
+    names: list[str]
+    columns: list[pd.Series]
+    places: Sequence[int]  # where the user will find each row
+    place_word: str  # line or row
+    notes: list[str] = field(default_factory=list)
+    separator: str = ""  # of a text file
+
+    def where(self, flags: np.ndarray) -> str:
+        """The flagged rows, as the user would count them."""
+        found = [self.places[row] for row in np.flatnonzero(flags)]
+        return f"{self.place_word}{'s' * (len(found) > 1)} {listed(found)}"
+
+    def find(self, name: str) -> int:
+        """The one column of that name."""
+        found = matching(name, self.names)
+        if not found:
+            raise unknown("column", name, [each for each in self.names if each])
+        if len(found) > 1:
+            raise HarnessError(f"{len(found)} columns are named {name!r}; rename all but one.")
+        return found[0]
+
+
+def matching(wanted: str, names: Sequence[str]) -> list[int]:
+    """The names that equal the wanted one or, if none does, equal it but for letter case."""
+    wanted = normalize("NFC", wanted.strip())
+    exact = [number for number, name in enumerate(names) if name == wanted]
+    folded = wanted.casefold()
+    return exact or [number for number, name in enumerate(names) if name.casefold() == folded]

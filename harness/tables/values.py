@@ -1,0 +1,147 @@
+"""What a column's cells mean: numbers, or the levels of a factor."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import HarnessError
+from harness.tables.sheet import Sheet
+
+MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "nat", ".", "?", "-"}
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL = {
+    mark: re.compile(rf"[-+]?(\d[\d{other} ']*)?[{mark}]\d+([eE][-+]?\d+)?")
+    for mark, other in (".,", ",.")
+}
+# A number with something attached, such as 12%, <0.5, $3 or 2024-01-31.
+_DECORATED = re.compile(r"[^\w\s]?\s?\d[\d.,/:\s-]*[^\w\s]?|[-+]?\d*[.,]\d+\s?\w{1,5}")
+
+
+@dataclass(frozen=True)
+class Factor:
+    levels: list[str]
+    codes: np.ndarray
+    ordered: bool = False
+
+
+Column = np.ndarray | Factor
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    sheet: Sheet
+    used: Sequence[int]  # the columns that were not dropped
+
+    def column(self, number: int, is_outcome: bool = False) -> Column:
+        name, series = self.sheet.names[number], self.sheet.columns[number]
+        self._refuse(name, series.isna().to_numpy(), "missing values")
+        if isinstance(series.dtype, pd.CategoricalDtype):
+            series = series.cat.remove_unused_categories()
+            return Factor(
+                list(map(str, series.cat.categories)),
+                series.cat.codes.to_numpy(),
+                series.cat.ordered,
+            )
+        if series.dtype.kind in "iuf":
+            return self._finite(name, series.to_numpy(np.float64))
+        if series.dtype.kind in "mMc":
+            raise HarnessError(
+                f"Column {name!r} holds dates or times. Turn them into numbers, or --drop it."
+            )
+        cells = [str(cell).strip() for cell in series]
+        self._refuse(
+            name, np.array([cell.casefold() in MISSING for cell in cells]), "missing values"
+        )
+        numbers = self._numbers(name, cells)
+        if not np.isnan(numbers).any():
+            return self._finite(name, numbers)
+        if not is_outcome:
+            self._refuse_broken_numbers(name, cells, numbers)
+        return _factor(cells)
+
+    def _refuse(self, name: str, flags: np.ndarray, what: str) -> None:
+        if flags.any():
+            raise HarnessError(
+                f"Column {name!r} has {what} in {self.sheet.where(flags)}. No row is dropped for "
+                "you: fill them in or remove them, or --drop the column."
+            )
+
+    def _finite(self, name: str, numbers: np.ndarray) -> np.ndarray:
+        self._refuse(name, np.isinf(numbers), "infinite values")
+        return numbers
+
+    def _refuse_broken_numbers(self, name: str, cells: list[str], numbers: np.ndarray) -> None:
+        """R would quietly make a factor of a column of numbers with one stray cell."""
+        failed = np.isnan(numbers)
+        decorated = np.array([bool(_DECORATED.fullmatch(cell)) for cell in cells])
+        many = len(set(cells)) > 8  # Stages 1, 2 and 3+ are levels; so are a few age bands.
+        if failed.mean() < (0.5 if many else 0.1) or (many and (decorated | ~failed).mean() > 0.5):
+            raise HarnessError(
+                f"Column {name!r} is mostly numbers or dates, but {cells[int(failed.argmax())]!r} "
+                f"is not a plain number ({self.sheet.where(failed)}). Correct it, or --drop the "
+                "column."
+            )
+
+    def _numbers(self, name: str, cells: list[str]) -> np.ndarray:
+        """NaN for a cell that is no number."""
+        if self._mark != "," and not any("_" in cell for cell in cells):
+            with suppress(ValueError):
+                return np.array(cells, np.float64)
+        if self._mark is None:
+            unclear = np.array([bool(_THOUSANDS.fullmatch(cell)) and "," in cell for cell in cells])
+            if unclear.any():
+                raise HarnessError(
+                    f"In column {name!r}, {self.sheet.where(unclear)}, the comma of "
+                    f"{cells[int(unclear.argmax())]!r} could mark decimals or thousands. Save the "
+                    "numbers with a decimal point and no commas."
+                )
+        return np.array([_number(cell, self._mark or ".") for cell in cells])
+
+    @cached_property
+    def _mark(self) -> str | None:
+        """The file's decimal mark, if any cell shows it."""
+        texts = [
+            self.sheet.columns[k] for k in self.used if self.sheet.columns[k].dtype.kind == "O"
+        ]
+        cells = [cell for column in texts for cell in column if isinstance(cell, str)]
+        with_comma = [cell for cell in cells if "," in cell]
+        if not with_comma:
+            return "."
+        commas, points = _showing(",", with_comma), _showing(".", cells)
+        if commas or points:
+            return "," if commas > points else "."
+        return "," if self.sheet.separator == ";" else None  # write.csv2
+
+
+def _showing(mark: str, cells: Iterable[str]) -> int:
+    return sum(
+        bool(_DECIMAL[mark].fullmatch(cell)) and not _THOUSANDS.fullmatch(cell) for cell in cells
+    )
+
+
+def _number(cell: str, mark: str) -> float:
+    cell, other = cell.replace("\N{MINUS SIGN}", "-"), "," if mark == "." else "."
+    whole, _, decimals = cell.partition(mark)
+    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{other}\s']\d{{3}})+", whole):
+        whole = re.sub(r"[^-\d]", "", whole)
+    try:
+        return (
+            np.nan
+            if other in whole or "_" in cell
+            else float(f"{whole}.{decimals}" if mark in cell else whole)
+        )
+    except ValueError:
+        return np.nan
+
+
+def _factor(cells: list[str]) -> Factor:
+    """Levels go in alphabetical order, whatever the locale: a before A before b."""
+    if {cell.upper() for cell in cells} <= {"TRUE", "FALSE"}:
+        cells = [cell.upper() for cell in cells]
+    levels = sorted(set(cells), key=lambda level: (level.casefold(), level.swapcase()))
+    return Factor(levels, pd.Index(levels).get_indexer(cells))
