@@ -1,13 +1,13 @@
-"""Do R and Python agree? See `compare` and `assert_agrees`."""
+"""Do R and Python agree? See `compare`, `assert_agrees` and `audit`."""
 
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import HarnessError
 
 if TYPE_CHECKING:
-    from harness.results import ComparisonResult
+    from harness.results import AuditResult, ComparisonResult
 
-__all__ = ["HarnessError", "assert_agrees", "compare"]
+__all__ = ["HarnessError", "assert_agrees", "audit", "compare"]
 
 
 def compare(*, progress: bool = True, **options: Any) -> "ComparisonResult":
@@ -35,3 +35,16 @@ def assert_agrees(**options: Any) -> "ComparisonResult":
     if result.verdict != "agree":
         raise AssertionError(f"{result.summary['statement']}\n\n{result!r}")
     return result
+
+
+def audit(*, progress: bool = True, **options: Any) -> "AuditResult":
+    """Run ``python -m harness audit`` from Python, with keywords as for `compare`.
+
+    The result has ``paragraph``, ``p_value``, the DataFrames ``estimates`` and ``draws``,
+    ``summary`` and ``plot()``.
+    """
+    from harness.auditing.audit import Audit, AuditOptions
+    from harness.auditing.run import run_audit
+
+    given = AuditOptions(**options)
+    return run_audit(Audit.of(given), given, given.out is not None, progress)

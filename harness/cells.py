@@ -2,9 +2,10 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
-from harness.data import Data
+from harness.data import Data, Simulation
 from harness.models import Model
 from harness.schemes import Validation
 
@@ -70,6 +71,25 @@ class Probe:
 
     def __str__(self) -> str:
         return f"probe ({self.model.name}, {self.design}, data set {self.number})"
+
+
+def cell_jobs(cells: Iterable[Cell]) -> list[list[Cell]]:
+    """The cells, in lists that share their fits."""
+    jobs: dict[object, list[Cell]] = {}
+    for each in cells:
+        shared = each.model, each.data, each.validation.family, each.p, each.replicate
+        jobs.setdefault(shared, []).append(each)
+    return list(jobs.values())
+
+
+def awkward_designs(n: int, p: int) -> list[Design]:
+    """Kinds of data that show what balanced standard noise hides."""
+    return [
+        Design("a real signal", Simulation(n, n // 2, 1.5), p),
+        Design("rare events", Simulation(n, max(2, n // 5), 0.5), p),
+        Design("unequal scales", Simulation(n, n // 2, 1.0, "scales"), p),
+        Design("tied values", Simulation(n, n // 2, 1.0, "ties"), p),
+    ]
 
 
 def r_seconds(model: Model, n: int, p: int, tuned: bool) -> float:

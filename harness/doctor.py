@@ -23,6 +23,11 @@ NEEDED = (
     "psutil",
     "filelock",
     "jinja2",
+    "charset-normalizer",
+    "openpyxl",
+    "xlrd",
+    "pyarrow",
+    "rdata",
 )
 # Each with its purpose and the extra of this package that brings it.
 OPTIONAL = {

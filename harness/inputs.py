@@ -37,6 +37,7 @@ class Purpose(IntEnum):
     FRESH_ROWS = 7
     PROBE = 8
     PERMUTATION = 9
+    NOTEBOOK = 10
 
 
 def stream(seed: int, purpose: Purpose, *coordinates: int) -> RRandom:
@@ -113,11 +114,13 @@ def cell_inputs(cells: list[Cell]) -> CellInputs:
     return CellInputs(x, y, resamples, seeds, other_seeds)
 
 
-def fresh_sample(cell: Cell, design: Simulation) -> tuple[Floats, Ints]:
+@lru_cache(maxsize=1)
+def fresh_sample(signal: float, p: int, replicate: int, seed: int) -> tuple[Floats, Ints]:
     """New rows on which to measure a model's true AUC: 10,000, or fewer if they are very wide."""
-    n = max(1000, min(10_000, 20_000_000 // cell.p))
-    draws = stream(cell.seed, Purpose.FRESH_ROWS, cell.p, cell.replicate)
-    return simulate(Simulation(n, n // 2, design.signal), cell.p, draws)
+    n = max(1000, min(10_000, 20_000_000 // p))
+    return simulate(
+        Simulation(n, n // 2, signal), p, stream(seed, Purpose.FRESH_ROWS, p, replicate)
+    )
 
 
 def probe_inputs(probe: Probe) -> ProbeInputs:

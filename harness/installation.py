@@ -1,6 +1,7 @@
 """Where this installation keeps its files, and which code and versions it runs."""
 
 import hashlib
+import json
 import platform
 from functools import cache
 from importlib import metadata
@@ -34,3 +35,8 @@ def python_versions() -> dict[str, str]:
         name: metadata.version(name) for name in ("numpy", "scipy", "numba", "scikit-learn")
     }
     return {"r-parity": VERSION, "python": platform.python_version(), **packages}
+
+
+def python_identity() -> str:
+    """Everything installed that decides the numbers of our own Python code."""
+    return json.dumps(["Python", source_digest(), python_versions()])

@@ -1,11 +1,14 @@
 """How large a study may be, and whether this machine can hold it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import loky
 import psutil
 
 from harness.errors import HarnessError
+from harness.models import Model
+from harness.schemes import Validation
 
 MOST = {
     "--n": 1_000_000,
@@ -40,6 +43,19 @@ def memory() -> int:
 def worker_bytes(n: int, p: int, resamples: int, trees: int = 0, settings: int = 1) -> float:
     """Roughly the peak of one worker: copies of the matrix, every fit's predictions, a forest."""
     return _WORKER_BYTES + 8 * (12 * n * p + (6 + 4 * settings) * n * resamples + 4 * n * trees)
+
+
+def study_bytes(
+    models: Sequence[Model], validations: Sequence[Validation], n: int, p: int
+) -> float:
+    trees = max(each.setting("num.trees", 500) * (each.name == "ranger") for each in models)
+    settings = 9 if any(each.caret_method for each in validations) else 1
+    return worker_bytes(n, p, max(each.count(n) for each in validations), trees, settings)
+
+
+def check_cells(cells: int) -> None:
+    if cells > MOST["cells"]:
+        raise HarnessError(f"This study has {cells:,} cells; the limit is {MOST['cells']:,}.")
 
 
 def workers_that_fit(asked: int | None, each: float) -> int:

@@ -64,3 +64,7 @@ def settings(given: Settings) -> dict[str, object]:
 
 def seed(given: object) -> int:
     return int(Range(1 - 2**31, 2**31 - 1, whole=True).check("--seed", given))
+
+
+def seconds(given: object) -> float:
+    return float(Range(0, 10**7, above_low=True).check("--timeout", given))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from harness.output.publishing import Published, figures
+from harness.output.publishing import Published, figures, notebook_html
 from harness.output.terminal import as_text
 from harness.summaries import Summary
 
@@ -24,6 +24,9 @@ class Result:
 
     def __repr__(self) -> str:
         return as_text(self.summary, self.published)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.summary)
 
 
 def _frame(rows: list[dict[str, Any]]) -> "pd.DataFrame":
@@ -58,4 +61,31 @@ class ComparisonResult(Result):
     @property
     def cells(self) -> "pd.DataFrame":
         """A row for each side of each cell, as in cells.csv."""
+        return _frame(self.rows)
+
+
+class AuditResult(Result):
+    @property
+    def paragraph(self) -> str:
+        """For a referee's report."""
+        return str(self.summary["statement"])
+
+    @property
+    def p_value(self) -> float | None:
+        """Of the claimed AUC, if one was given."""
+        return float(self.summary["claimed"]["p_value"]) if self.summary["claimed"] else None
+
+    @property
+    def estimates(self) -> "pd.DataFrame":
+        """A row for each method."""
+        columns = ("auc", "null_mean", "null_low", "null_high", "p_value")
+        rows = [
+            {"method": name} | {column: each[column] for column in columns}
+            for name, each in self.summary["estimates"].items()
+        ]
+        return _frame(rows).set_index("method").astype(float)
+
+    @property
+    def draws(self) -> "pd.DataFrame":
+        """A row for each method and draw, as in draws.csv."""
         return _frame(self.rows)

@@ -93,6 +93,13 @@ class PythonCode:
 SKLEARN = PythonCode("sklearn")
 
 
+def port_code(given: object) -> PythonCode | None:
+    """What --port stands for; None is python_impl."""
+    if given is None or (isinstance(given, str) and given in ("python_impl", "sklearn")):
+        return SKLEARN if given == "sklearn" else None
+    return PythonCode.of(given, "--port")
+
+
 def _pickled(port: object) -> bytes:
     """Code that is not installed, such as a test module's, goes along with the object."""
     parts = [port]

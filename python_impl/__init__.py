@@ -8,6 +8,7 @@ from python_impl.glmnet import Glmnet
 from python_impl.methods import Validation
 from python_impl.mleval.evaluation import Evaluation, evalm
 from python_impl.mleval.plots import plot_evalm
+from python_impl.random_forest import RandomForest
 from python_impl.ranger import Ranger
 from python_impl.roc import auc, mleval_auc
 from python_impl.rrandom import RRandom
@@ -19,6 +20,7 @@ __all__ = [
     "Glm",
     "Glmnet",
     "RRandom",
+    "RandomForest",
     "Ranger",
     "Train",
     "TrainControl",

@@ -7,9 +7,8 @@ import numpy as np
 
 from python_impl.arrays import Floats, Ints
 from python_impl.classifier import TwoClassEstimator, number, whole_number
-from python_impl.kernels import forest
+from python_impl.kernels import forest, trees
 from python_impl.kernels.forest_lanes import MOST_DRAWS
-from python_impl.kernels.forest_splits import Columns
 from python_impl.kernels.sorting_network import networks
 from python_impl.rrandom import INTEGER_MAX, RandomState, as_stream
 from python_impl.threads import in_threads, thread_count
@@ -61,7 +60,7 @@ class Ranger(TwoClassEstimator):
         rules = self._rules(*x.shape)
         count = whole_number("num_trees", self.num_trees, 1)
         seeds = np.arange(1, count + 1) * self._seed() % 2**32
-        columns = _columns(x, ranked=not rules.extratrees)
+        columns = trees.sorted_columns(x, ordered=not rules.extratrees, ranked=len(x) <= MOST_DRAWS)
         batches = min(count, max(thread_count(self.n_jobs), count * len(x) // BATCH_ROWS))
         self.trees_ = in_threads(
             lambda batch: forest.grow(columns, y, rules, batch, networks(MOST_DRAWS)),
@@ -72,7 +71,7 @@ class Ranger(TwoClassEstimator):
     def _probabilities(self, x: Floats) -> Floats:
         sums = np.zeros((len(x), 2))
         for batch in self.trees_:
-            forest.add_shares(batch, x, sums)
+            trees.add_shares(batch, x, sums)
         return sums / sum(len(batch.root) for batch in self.trees_)
 
     def _rules(self, n: int, p: int) -> forest.Rules:
@@ -93,10 +92,3 @@ class Ranger(TwoClassEstimator):
         if isinstance(self.random_state, Integral) and self.random_state != 0:
             return whole_number("random_state", self.random_state, 0, 2**32 - 1)
         return int(as_stream(self.random_state).runif(1, 0, INTEGER_MAX)[0])
-
-
-def _columns(x: Floats, ranked: bool) -> Columns:
-    values = np.ascontiguousarray(x.T)
-    order = (np.argsort(values) if ranked else np.empty((0, 0))).astype(np.uint32)
-    rank = forest.ranks(values, order if len(x) <= MOST_DRAWS else order[:0, :0].copy())
-    return Columns(values, order, forest.places(order), x, rank)

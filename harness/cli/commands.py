@@ -1,6 +1,8 @@
 """The commands. Each imports its work when it is called, so that --help answers at once."""
 
+import itertools
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -29,7 +31,7 @@ app = typer.Typer(
 
 
 def run(arguments: list[str]) -> int:
-    command = typer.main.get_command(app)
+    command, arguments = typer.main.get_command(app), list(_with_selection_spelt_out(arguments))
     try:
         return int(
             command.main(arguments or ["--help"], "python -m harness", standalone_mode=False)
@@ -38,6 +40,17 @@ def run(arguments: list[str]) -> int:
         if hasattr(error, "format_message"):  # A mistake in the command line.
             raise HarnessError(f"{error.format_message()} See --help.") from None
         raise
+
+
+def _with_selection_spelt_out(arguments: list[str]) -> Iterator[str]:
+    """``--select-before anova:40`` is short for ``--select-before --select anova:40``."""
+    for previous, word in itertools.pairwise(["", *arguments]):
+        if word.startswith("--select-before="):
+            yield from ("--select-before", "--select", word.partition("=")[2])
+        elif previous == "--select-before" and not word.startswith("-"):
+            yield from ("--select", word)
+        else:
+            yield word
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -148,6 +161,89 @@ def reproduce(
     result = run_reproduction(ReproduceOptions(**given), progress=True)
     _print(result, json)
     return STATUS["disagree"] if result.summary["identical"] is False else 0
+
+
+@app.command()
+def claims(
+    quick: o.Quick = False,
+    engine: o.Engine = None,
+    replicates: o.ClaimReplicates = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    out: o.Out = None,
+    json: o.Json = False,
+) -> int:
+    """Do the publications' claims hold?
+
+    Checks the post and the notebook claim by claim, runs the controls that they did not, and maps
+    every validation method's bias. It needs no R, and takes about ten minutes on two cores.
+    """
+    given = _given(locals())
+    from harness.claims.run import ClaimsOptions, run_claims
+
+    _print(run_claims(ClaimsOptions(**given), progress=True), json)
+    return 0
+
+
+@app.command()
+def audit(
+    n: o.N = None,
+    p: o.P = None,
+    events: o.Events = None,
+    model: o.Model = None,
+    validation: o.Validation = None,
+    claimed: o.Claimed = None,
+    select: o.Select = None,
+    select_before: o.SelectBefore = False,
+    set: o.Set = None,
+    port: o.Port = None,
+    timeout: o.Timeout = None,
+    data: o.Data = None,
+    outcome: o.Outcome = None,
+    positive: o.Positive = None,
+    drop: o.Drop = None,
+    keep: o.Keep = None,
+    quick: o.Quick = False,
+    draws: o.Draws = None,
+    resamples: o.Resamples = None,
+    folds: o.Folds = None,
+    repeats: o.Repeats = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    out: o.Out = None,
+    json: o.Json = False,
+) -> int:
+    """What would this procedure report on noise, and on my data?
+
+    One model (ranger by default) and one --p. It needs no R, and ends with a paragraph to quote.
+
+    \b
+    Examples:
+      python -m harness audit --n 70 --p 800 --events 28 --validation optimism --claimed 0.90
+      python -m harness audit --n 70 --p 800 --validation cv --select-before anova:40
+      python -m harness audit --data study.csv --outcome status --model glmnet
+    """
+    given = _given(locals())
+    from harness.auditing.audit import Audit, AuditOptions
+
+    options = AuditOptions(**given)
+    checked = Audit.of(options)  # Refuse a bad setting before the slow imports.
+    from harness.auditing.run import run_audit
+
+    _print(run_audit(checked, options, store_results=True, progress=True), json)
+    return 0
+
+
+@app.command()
+def report(folder: o.Folder, json: o.Json = False) -> int:
+    """Redraw figures and report from stored results."""
+    from harness.output.publishing import Published, redraw
+    from harness.results import Result
+
+    _print(Result(redraw(folder), [], Published(folder)), json)
+    return 0
 
 
 @app.command()

@@ -156,3 +156,35 @@ Script = Annotated[
         "Your copy of the published script, as the R side. It must leave `cc`.",
     ),
 ]
+Claimed = Annotated[
+    float | None,
+    _option("--claimed", "AUC", "The AUC that the paper reports, by the first --validation."),
+]
+Draws = Annotated[int | None, _option("--draws", "N", "Data sets without a signal. Default: 199.")]
+Select = Annotated[
+    str | None,
+    _option(
+        "--select", "KIND:K", "Keep K features, by anova, variance or pca, inside each resample."
+    ),
+]
+SelectBefore = Annotated[
+    bool,
+    _option(
+        "--select-before",
+        None,
+        "Select once on all the data, as leaky papers do. KIND:K may follow.",
+    ),
+]
+Engine = Annotated[
+    str | None,
+    _option(
+        "--engine",
+        "NAME",
+        "The notebook's forests: compiled (the default), or stock sklearn, which takes hours.",
+    ),
+]
+ClaimReplicates = Annotated[
+    int | None,
+    _option("--replicates", "N", "Data sets for each claim. Default: each claim's own number."),
+]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that holds a summary.json.")]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness.cells import Cell, Probe
+from harness.cells import Cell, Probe, cell_jobs
 from harness.comparison import plan
 from harness.comparison.evidence import Evidence
 from harness.comparison.judging import Comparison, judge
@@ -43,10 +43,10 @@ class Gathering:
 
     def gather(self) -> Evidence:
         study, evidence = self.study, Evidence(self.study)
-        trials = plan.cell_jobs(plan.procedure_cells(study))
+        trials = cell_jobs(plan.procedure_cells(study))
         probes, cells = (
             plan.probe_jobs(plan.first_probes(study)),
-            plan.cell_jobs(plan.first_stage(study)),
+            cell_jobs(plan.first_stage(study)),
         )
         first: Jobs = [*(trials if study.procedure else []), *probes, *cells]
         self._refuse_unrecorded(first)
@@ -78,7 +78,7 @@ class Gathering:
             for design in plan.designs(study, model)
             for probe in more_probes(evidence, model, design, self.r.has)
         ]
-        return [*plan.probe_jobs(probes), *plan.cell_jobs(cells)]
+        return [*plan.probe_jobs(probes), *cell_jobs(cells)]
 
     def _run(self, task: str, jobs: Jobs, evidence: Evidence) -> None:
         if self.r.in_worker and not any(model.r_file for model in self.study.models):

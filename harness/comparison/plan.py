@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from harness.cells import Cell, Design, Probe
+from harness.cells import Cell, Design, Probe, awkward_designs
 from harness.comparison.study import Study
 from harness.data import Simulation, Table
 from harness.models import STEPPED_GLM, Model
@@ -25,14 +25,6 @@ def first_stage(study: Study) -> Iterator[Cell]:
                 yield from (cell(study, model, each, p, replicate) for each in study.validations)
 
 
-def cell_jobs(cells: Iterable[Cell]) -> list[list[Cell]]:
-    jobs: dict[object, list[Cell]] = {}
-    for each in cells:
-        shared = each.model, each.data, each.validation.family, each.p, each.replicate
-        jobs.setdefault(shared, []).append(each)
-    return list(jobs.values())
-
-
 def designs(study: Study, model: Model) -> list[Design]:
     """The study's own data at its smallest and largest p, and four awkward kinds."""
     own = [Design(STUDY_DESIGN, study.data, p) for p in sorted({study.p[0], study.p[-1]})]
@@ -40,13 +32,7 @@ def designs(study: Study, model: Model) -> list[Design]:
     # or it separates the classes and has no answer to compare.
     particular = model.r_file or (isinstance(study.data, Table) and model.name != "glm")
     p, n = study.p[0] if particular else max(5, model.setting("mtry", 1)), study.data.n
-    return [
-        *own,
-        Design("a real signal", Simulation(n, n // 2, 1.5), p),
-        Design("rare events", Simulation(n, max(2, n // 5), 0.5), p),
-        Design("unequal scales", Simulation(n, n // 2, 1.0, "scales"), p),
-        Design("tied values", Simulation(n, n // 2, 1.0, "ties"), p),
-    ]
+    return [*own, *awkward_designs(n, p)]
 
 
 def probe_jobs(probes: Iterable[Probe]) -> list[list[Probe]]:

@@ -9,17 +9,10 @@ from harness.data import Data, described
 from harness.data_options import DataOptions
 from harness.errors import HarnessError
 from harness.models import Model, Range, built_in_models, check_fits
-from harness.schemes import CARET, Validation, validation_named
-from harness.user_code import SKLEARN, PythonCode, SourceFile
+from harness.schemes import Validation
+from harness.sizes import DEFAULTS, QUICK, or_default, validations
+from harness.user_code import SKLEARN, PythonCode, SourceFile, port_code
 
-DEFAULTS: dict[str, Any] = {
-    "p": "5:500:50",
-    "resamples": 50,
-    "caret": 25,
-    "repeats": 10,
-    "probes": 30,
-}
-QUICK: dict[str, Any] = {"p": "5,55,105", "resamples": 10, "caret": 3, "repeats": 2, "probes": 10}
 FIRST_STAGE = 5
 
 
@@ -73,7 +66,7 @@ class Study:
     @classmethod
     def of(cls, options: CompareOptions) -> "Study":
         defaults = QUICK if options.quick else DEFAULTS
-        port = None if options.port in (None, "python_impl") else _port(options.port)
+        port = port_code(options.port)
         procedure = options.port_validation
         procedure = None if procedure is None else PythonCode.of(procedure, "--port-validation")
         models = _models(options, port, procedure)
@@ -83,10 +76,10 @@ class Study:
             validations(options, defaults, data.n),
             data,
             grid,
-            parsing.count(_or(options.replicates, FIRST_STAGE), "--replicates"),
+            parsing.count(or_default(options.replicates, FIRST_STAGE), "--replicates"),
             options.replicates is None,
             options.quick,
-            parsing.count(_or(options.probes, defaults["probes"]), "--probes"),
+            parsing.count(or_default(options.probes, defaults["probes"]), "--probes"),
             options.probes is None,
             parsing.seed(options.seed),
             Range(0, 0.5, above_low=True).check("--margin", options.margin),
@@ -94,7 +87,7 @@ class Study:
             port,
             procedure,
             options.real_mleval,
-            Range(0, 10**7, above_low=True).check("--timeout", options.timeout),
+            parsing.seconds(options.timeout),
         )
         study._check()
         return study
@@ -121,12 +114,7 @@ class Study:
 
     @property
     def worker_bytes(self) -> float:
-        resamples = max(each.count(self.data.n) for each in self.validations)
-        trees = max(
-            each.setting("num.trees", 500) * (each.name == "ranger") for each in self.models
-        )
-        settings = 9 if self.uses_caret else 1
-        return limits.worker_bytes(self.data.n, self.p[-1], resamples, trees, settings)
+        return limits.study_bytes(self.models, self.validations, self.data.n, self.p[-1])
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -172,20 +160,7 @@ class Study:
         cells = len(self.models) * (
             len(self.validations) * len(self.p) * self.replicates + 6 * self.probes
         )
-        if cells > limits.MOST["cells"]:
-            raise HarnessError(
-                f"This study has {cells:,} cells; the limit is {limits.MOST['cells']:,}."
-            )
-
-
-def _or(given: int | None, default: int) -> int:
-    return default if given is None else given
-
-
-def _port(given: object) -> PythonCode:
-    return (
-        SKLEARN if isinstance(given, str) and given == "sklearn" else PythonCode.of(given, "--port")
-    )
+        limits.check_cells(cells)
 
 
 def _models(
@@ -208,25 +183,3 @@ def _models(
             "A port of yours is compared with exactly one --model or --r-model; name it."
         )
     return models
-
-
-def validations(options: Any, defaults: dict[str, Any], n: int) -> tuple[Validation, ...]:
-    """The methods named by the options `validation`, `resamples`, `folds` and `repeats`."""
-    found = []
-    for name in dict.fromkeys(
-        map(validation_named, parsing.names(options.validation, "--validation"))
-    ):
-        resamples = defaults["caret" if name.startswith(CARET) else "resamples"]
-        each = Validation.sized(
-            name,
-            parsing.count(_or(options.resamples, resamples), "--resamples"),
-            parsing.count(options.folds, "--folds", 2),
-            parsing.count(_or(options.repeats, defaults["repeats"]), "--repeats"),
-        )
-        if each.folds > n // 2:
-            raise HarnessError(
-                f"A fold needs a row of each class for its AUC, so {n} rows allow at most "
-                f"--folds {n // 2}; got {each.folds}. To leave one row out, use loocv."
-            )
-        found.append(each)
-    return tuple(found)

@@ -9,7 +9,17 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from harness.output.style import COLOURS, GREY, MARKERS, PALE, finished, new_figure, numbers, tidy
+from harness.output.style import (
+    COLOURS,
+    GREY,
+    MARKERS,
+    PALE,
+    TRUTH_STYLE,
+    finished,
+    new_figure,
+    numbers,
+    tidy,
+)
 from harness.summaries import Summary
 
 # R is a broad pale line with open marks, and Python a thin dashed one with crosses, so that both
@@ -27,7 +37,6 @@ PYTHON_STYLE: dict[str, Any] = {
     "marker": "x",
     "markersize": 4.5,
 }
-TRUTH_STYLE: dict[str, Any] = {"color": "black", "linewidth": 1, "linestyle": ":"}
 
 
 def figures(summary: Summary) -> dict[str, Figure]:

@@ -3,6 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+VERDICT_COLOURS = {
+    "agree": "green",
+    "holds": "green",
+    "disagree": "red",
+    "fails": "red",
+    "inconclusive": "yellow",
+}
+
 
 @dataclass(frozen=True)
 class Table:

@@ -1,62 +1,101 @@
 """Turning a summary into the files of a results folder."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from matplotlib.figure import Figure
+
+from harness.errors import HarnessError
+from harness.output import compare_figures, review_documents, review_figures
+from harness.output.compare_document import compare_document
 from harness.output.document import Document
+from harness.output.report import report
+from harness.output.reproduce_document import reproduce_document
+from harness.output.style import rendered
 from harness.storage.folder import ResultsFolder
-from harness.summaries import Summary, as_json
+from harness.summaries import FORMAT, Summary, as_json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+SUMMARY_FILE, REPORT_FILE = "summary.json", "report.html"
 
-SUMMARY_FILE = "summary.json"
-FIGURES = {"compare": ("overlay", "worst-probe"), "reproduce": ("curve",)}
+
+@dataclass(frozen=True)
+class Kind:
+    document: Callable[[Summary], Document]
+    figures: Callable[[Summary], dict[str, Figure]]
+    figure_names: tuple[str, ...]
+
+
+KINDS = {
+    "compare": Kind(compare_document, compare_figures.figures, ("overlay", "worst-probe")),
+    "reproduce": Kind(reproduce_document, compare_figures.reproduction_figures, ("curve",)),
+    "claims": Kind(
+        review_documents.claims_document,
+        review_figures.claims_figures,
+        ("notebook", "bias-map", "error-map"),
+    ),
+    "audit": Kind(review_documents.audit_document, review_figures.audit_figures, ("null",)),
+}
 
 
 @dataclass(frozen=True)
 class Published:
     folder: Path
-    earlier: Path | None  # where the results of another study in that folder were moved
+    earlier: Path | None = None  # where the results of another study in that folder were moved
+
+
+def document(summary: Summary) -> Document:
+    return KINDS[summary["kind"]].document(summary)
+
+
+def figures(summary: Summary) -> dict[str, Figure]:
+    return KINDS[summary["kind"]].figures(summary)
 
 
 def file_names(kind: str) -> list[str]:
     """All that `publish` may draw from a summary of this kind."""
-    return [
-        SUMMARY_FILE,
-        *(f"{name}.{ending}" for name in FIGURES[kind] for ending in ("png", "svg")),
-    ]
+    images = [f"{name}.{ending}" for name in KINDS[kind].figure_names for ending in ("png", "svg")]
+    return [SUMMARY_FILE, REPORT_FILE, *images]
 
 
-def figures(summary: Summary) -> dict[str, "Figure"]:
-    from harness.output import compare_figures
-
-    makers = {"compare": compare_figures.figures, "reproduce": compare_figures.reproduction_figures}
-    return makers[summary["kind"]](summary)
+def notebook_html(summary: Summary) -> str:
+    svgs = {name: rendered(figure, "svg") for name, figure in figures(summary).items()}
+    return report(summary, document(summary), svgs, page=False)
 
 
-def drawn(summary: Summary) -> dict[str, bytes]:
-    from harness.output.style import rendered
-
-    return {
-        f"{name}.{ending}": rendered(figure, ending)
-        for name, figure in figures(summary).items()
-        for ending in ("png", "svg")
-    }
+def _drawn(summary: Summary) -> dict[str, bytes]:
+    files, svgs = {}, {}
+    for name, figure in figures(summary).items():
+        files[f"{name}.png"] = rendered(figure, "png")
+        figure.set_layout_engine("none")  # It has been laid out, which is most of the work.
+        files[f"{name}.svg"] = svgs[name] = rendered(figure, "svg")
+    return files | {REPORT_FILE: report(summary, document(summary), svgs).encode(errors="replace")}
 
 
 def publish(folder: ResultsFolder, summary: Summary, tables: Mapping[str, bytes]) -> Published:
-    files = {**tables, **drawn(summary), SUMMARY_FILE: as_json(summary).encode()}
+    files = {**tables, **_drawn(summary), SUMMARY_FILE: as_json(summary).encode()}
     return Published(folder.path, folder.publish(files))
 
 
-def document(summary: Summary) -> Document:
-    from harness.output import compare_document, reproduce_document
-
-    makers = {
-        "compare": compare_document.compare_document,
-        "reproduce": reproduce_document.reproduce_document,
-    }
-    return makers[summary["kind"]](summary)
+def redraw(folder: Path) -> Summary:
+    """Draw a folder's figures and report again from its summary, and return that."""
+    path = folder / SUMMARY_FILE
+    try:
+        summary: Summary = json.loads(path.read_bytes())
+        if summary["format"] != FORMAT:
+            raise HarnessError(
+                f"{path} is in format {summary['format']}, and this release reads format "
+                f"{FORMAT}. Upgrade r-parity."
+            )
+        files = _drawn(summary)
+    except OSError as error:
+        raise HarnessError(
+            f"Cannot read {path}: {error.strerror}. Give a folder of results."
+        ) from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise HarnessError(
+            f"{path} is not one of our summaries, or is damaged ({error!r})."
+        ) from None
+    ResultsFolder.existing(folder).publish(files, adding=True)
+    return summary

@@ -26,4 +26,5 @@ def reproduce_document(summary: Summary) -> Document:
         else [],
         [Section(title, tables=[Table(("p", *sides), rows, range(3))])],
         [f"Running time: {times}."] if times else [],
+        captions={"curve": "The estimate that the published procedure gives on pure noise."},
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -24,6 +25,7 @@ COLOURS = (
 )
 MARKERS = "osD^vPh<>p*8d"
 GREY, PALE = "#555555", "#E8E8E8"
+TRUTH_STYLE: dict[str, Any] = {"color": "black", "linewidth": 1, "linestyle": ":"}
 
 
 class NotebookFigure(Figure):
@@ -59,5 +61,6 @@ def numbers(values: Iterable[Any]) -> np.ndarray:
 def rendered(figure: Figure, ending: str, dpi: int = 200) -> bytes:
     content = io.BytesIO()
     blank = {"Date": None, "Creator": None} if ending == "svg" else {"Software": None}
-    figure.savefig(content, format=ending, dpi=dpi, metadata=blank)
+    with rc_context({"svg.hashsalt": "r-parity"}):  # The same figure gives the same bytes.
+        figure.savefig(content, format=ending, dpi=dpi, metadata=blank)
     return content.getvalue()

@@ -7,17 +7,9 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from harness.output.document import Table
+from harness.output.document import VERDICT_COLOURS, Table
 from harness.output.publishing import Published, document
 from harness.summaries import Summary
-
-STYLES = {
-    "agree": "green",
-    "holds": "green",
-    "disagree": "red",
-    "fails": "red",
-    "inconclusive": "yellow",
-}
 
 
 def show(summary: Summary, published: Published | None, console: Console) -> None:
@@ -41,7 +33,7 @@ def show(summary: Summary, published: Published | None, console: Console) -> Non
         if published.earlier:
             say(f"That folder held another study's results; they were moved to {published.earlier}")
         say(f"Results: {published.folder}")
-    say(content.statement, f"bold {STYLES.get(content.verdict, '')}")
+    say(content.statement, f"bold {VERDICT_COLOURS.get(content.verdict, '')}")
 
 
 def as_text(summary: Summary, published: Published | None) -> str:
@@ -60,5 +52,5 @@ def _table(table: Table) -> RichTable:
             Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
         )
     for row in table.rows:
-        laid_out.add_row(*(Text(cell, STYLES.get(cell, "")) for cell in row))
+        laid_out.add_row(*(Text(cell, VERDICT_COLOURS.get(cell, "")) for cell in row))
     return laid_out

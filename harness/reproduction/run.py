@@ -1,23 +1,23 @@
 """One reproduction, from options to a summary."""
 
-import csv
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import limits, parsing
 from harness.cells import r_seconds
-from harness.comparison.study import DEFAULTS, QUICK, validations
 from harness.errors import HarnessError, unknown
 from harness.execution.executors import Executor
 from harness.execution.progress import duration
 from harness.execution.session import local_workers, running
-from harness.installation import HOW_TO_GET_R, REFERENCE
+from harness.installation import HOW_TO_GET_R
 from harness.models import PINNED, built_in_models, check_fits
 from harness.output.publishing import file_names, publish
+from harness.published import published_curve
 from harness.reproduction.curves import Experiment, Timed, python_curve, r_curve, script_curve
 from harness.results import Result
 from harness.sides.choose_r import RChoice, live_versions, r_packages
+from harness.sizes import DEFAULTS, QUICK, validations
 from harness.storage.folder import ResultsFolder
 from harness.storage.store import Store
 from harness.summaries import as_csv, r_in_words, stamped
@@ -184,17 +184,10 @@ def _published(experiment: Experiment) -> list[float]:
     usual = DEFAULTS["caret" if validation.caret_method else "resamples"]
     if experiment.n != 100 or experiment.model.settings or validation.resamples != usual:
         return []
-    with (REFERENCE / "published-curves.csv").open() as file:
-        wanted = validation.name, experiment.model.name, str(experiment.seed)
-        rows = [
-            row
-            for row in csv.DictReader(file)
-            if (row["validation"], row["model"], row["seed"]) == wanted
-        ]
-    rows = rows[: len(experiment.p)]
+    curve = published_curve(validation.name, experiment.model.name, experiment.seed)
     return (
-        [float(row["auc"]) for row in rows]
-        if tuple(int(row["p"]) for row in rows) == experiment.p
+        [curve[p] for p in experiment.p]
+        if tuple(curve)[: len(experiment.p)] == experiment.p
         else []
     )
 

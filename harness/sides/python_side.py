@@ -14,7 +14,7 @@ from harness.cells import Cell, Probe
 from harness.data import Simulation
 from harness.errors import HarnessError
 from harness.inputs import CellInputs, cell_inputs, fresh_sample, probe_inputs
-from harness.installation import python_versions, source_digest
+from harness.installation import python_identity
 from harness.models import STEPPED_GLM, Model
 from harness.outcomes import Outcome
 from harness.sides import learners, ports
@@ -40,8 +40,7 @@ class PythonSide:
     def identity(self) -> str | None:
         if self.procedure or self.port not in (None, SKLEARN):  # A user's code may import anything.
             return None
-        ours = [source_digest(), python_versions(), bool(self.port), self.independent_seeds]
-        return json.dumps(["Python", *ours], sort_keys=True)
+        return json.dumps([python_identity(), bool(self.port), self.independent_seeds])
 
     def learner(self, model: Model) -> ports.Learner:
         if self.port is None or model == STEPPED_GLM:
@@ -50,6 +49,9 @@ class PythonSide:
         if self.port == SKLEARN:
             return closest_in_sklearn(model)
         return ports.port_learner(self.port, self.timeout)
+
+    def inputs(self, cells: list[Cell]) -> CellInputs:
+        return cell_inputs(cells)
 
     def method(self, name: str) -> methods.Method:
         return methods.METHODS[name]
@@ -67,7 +69,7 @@ class PythonSide:
         return outcomes
 
     def _cells(self, cells: list[Cell], learner: ports.Learner) -> list[Outcome]:
-        began, first, inputs = time.perf_counter(), cells[0], cell_inputs(cells)
+        began, first, inputs = time.perf_counter(), cells[0], self.inputs(cells)
         seeds = (inputs.other_seeds if self.independent_seeds else inputs.seeds).tolist()
         if first.validation.caret_method:
             outcomes = [_caret_outcome(first, inputs, seeds[0])]
@@ -187,6 +189,6 @@ def _truth(cell: Cell, predict: Callable[[Floats], Floats]) -> float:
         return math.nan
     if cell.data.signal == 0:
         return 0.5
-    x, y = fresh_sample(cell, cell.data)
+    x, y = fresh_sample(cell.data.signal, cell.p, cell.replicate, cell.seed)
     probability = predict(x)
     return math.nan if np.isnan(probability).any() else auc(y, probability)

@@ -39,14 +39,23 @@ class ResultsFolder:
         # Studies in default folders share a store, so a larger one reuses a smaller one's cells.
         folder = cls(path, name, Store((path if out else DEFAULT_PARENT) / PRIVATE / "store"))
         check_writable(path)
-        folder._refuse_foreign(names)
         check_writable(path / PRIVATE)
+        with FileLock(path / PRIVATE / "lock"):
+            folder._refuse_foreign(names)
         return folder
 
-    def publish(self, files: Mapping[str, bytes]) -> Path | None:
-        """Write a study's files. Return where another study's went, if there were any."""
+    @classmethod
+    def existing(cls, path: Path) -> "ResultsFolder":
+        """The folder, for whichever study it holds."""
+        check_writable(path / PRIVATE)
+        return cls(path, cls(path, "", Store())._ledger()["study"], Store())
+
+    def publish(self, files: Mapping[str, bytes], adding: bool = False) -> Path | None:
+        """Write a study's files, or some of them. Return where another study's went, if any."""
         with FileLock(self.path / PRIVATE / "lock"):
-            self._refuse_foreign(files)
+            self._refuse_foreign(
+                name for name, content in files.items() if not self._holds(name, content)
+            )
             ledger = self._ledger()
             ours = [name for name in ledger["files"] if self._is_ours(name, ledger)]
             moved = (
@@ -58,15 +67,18 @@ class ResultsFolder:
                 known[name] = sorted({*known.get(name, []), _digest(content)})
             entry = json.dumps({"study": self.study, "files": known})
             write_whole(self.path / PRIVATE / "ledger.json", entry.encode())
-            for name in set(ours) - set(files):
+            for name in set() if adding else set(ours) - set(files):
                 (self.path / name).unlink(missing_ok=True)
             for name, content in files.items():
                 write_whole(self.path / name, content)
         return moved
 
+    def _holds(self, name: str, content: bytes) -> bool:
+        return (self.path / name).is_file() and (self.path / name).read_bytes() == content
+
     def _ledger(self) -> dict[str, Any]:
         path = self.path / PRIVATE / "ledger.json"
-        return json.loads(path.read_bytes()) if path.exists() else {"study": None, "files": {}}
+        return json.loads(path.read_bytes()) if path.exists() else {"study": "unknown", "files": {}}
 
     def _is_ours(self, name: str, ledger: Mapping[str, Any]) -> bool:
         path = self.path / name

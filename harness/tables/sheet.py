@@ -21,7 +21,7 @@ class Sheet:
 
     def where(self, flags: np.ndarray) -> str:
         """The flagged rows, as the user would count them."""
-        found = [self.places[row] for row in np.flatnonzero(flags)]
+        found = [self.places[row] for row in np.flatnonzero(flags).tolist()]
         return f"{self.place_word}{'s' * (len(found) > 1)} {listed(found)}"
 
     def find(self, name: str) -> int:

@@ -77,7 +77,7 @@ def _contrast(left: int, total: int) -> tuple[float, float]:
 
 
 @step
-def _mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
+def mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
     for i in range(len(rows)):
         at = u64(place[rows[i]])
         scratch.bits[at >> u64(6)] |= u64(1) << (at & u64(63))
@@ -100,7 +100,7 @@ def gini_split(
     bar, rounding = -1.0, 1e-13 * size_of(total) ** 2
     for c in range(len(candidates)):
         column = candidates[c]
-        _mark_places(columns.place[column], rows, scratch)
+        mark_places(columns.place[column], rows, scratch)
         left, previous = 0, u64(0)
         for word in range(len(scratch.bits)):
             bits = scratch.bits[word]

@@ -1,0 +1,1 @@
+"""The claims command: the two publications, checked claim by claim."""

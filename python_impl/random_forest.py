@@ -1,0 +1,84 @@
+"""scikit-learn's random forest, for the notebook's searches over thousands of small forests."""
+
+import math
+
+import numpy as np
+from scipy.special import xlogy
+
+from python_impl.arrays import Floats, Ints
+from python_impl.classifier import TwoClassEstimator, whole_number
+from python_impl.kernels import cart, trees
+from python_impl.kernels.forest_splits import Columns
+from python_impl.kernels.sorting_network import networks
+from python_impl.rrandom import INTEGER_MAX, RandomState, as_stream
+
+
+class RandomForest(TwoClassEstimator):
+    """``RandomForestClassifier`` for two classes, with the same meaning for each parameter.
+
+    It is the same model, not the same draws. ``max_features`` is a count or ``"sqrt"``.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        max_features: int | str = "sqrt",
+        bootstrap: bool = True,
+        random_state: RandomState = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.bootstrap = bootstrap
+        self.random_state = random_state
+
+    def _fit(self, x: Floats, y: Ints) -> None:
+        self.trees_ = self._grown(presorted(x), y)
+
+    def _probabilities(self, x: Floats) -> Floats:
+        return _shares(self.trees_, x)
+
+    def fit_predict_presorted(self, columns: Columns, y: Ints, x_test: Floats) -> Floats:
+        """P(y = 1) for x_test, from a fit to `presorted` features that many settings can share."""
+        return _shares(self._grown(columns, y), x_test)[:, 1]
+
+    def _grown(self, columns: Columns, y: Ints) -> trees.Trees:
+        p, n = columns.values.shape
+        if self.criterion not in ("gini", "entropy"):
+            raise ValueError(f"criterion must be 'gini' or 'entropy'; got {self.criterion!r}.")
+        counts = np.arange(n + 1.0 if self.criterion == "entropy" else 0.0)
+        rules = cart.Rules(
+            math.isqrt(p)
+            if self.max_features == "sqrt"
+            else whole_number("max_features", self.max_features, 1),
+            whole_number("min_samples_split", self.min_samples_split, 2),
+            whole_number("min_samples_leaf", self.min_samples_leaf, 1),
+            n if self.max_depth is None else whole_number("max_depth", self.max_depth, 1),
+            bool(self.bootstrap),
+            xlogy(counts, counts),
+        )
+        count = whole_number("n_estimators", self.n_estimators, 1)
+        seeds = as_stream(self.random_state).indices(INTEGER_MAX, count, replace=True)
+        return cart.grow(columns, y, rules, seeds, networks(0))
+
+
+def presorted(x: Floats) -> Columns:
+    return trees.sorted_columns(_single_precision(x))
+
+
+def _single_precision(x: Floats) -> Floats:
+    """scikit-learn's trees see float32."""
+    return x.astype(np.float32).astype(np.float64, order="C")
+
+
+def _shares(grown: trees.Trees, x: Floats) -> Floats:
+    sums = np.zeros((len(x), 2))
+    trees.add_shares(grown, _single_precision(x), sums)
+    return sums / len(grown.root)
