@@ -31,9 +31,11 @@ class Port:
     p: str = "5:500:50"
 
     @property
-    def costly(self) -> bool:
-        """Whether it needs slow fits that no other port shares."""
-        return bool(self.settings) and self.model in ("ranger", "gbm")
+    def every(self) -> int:
+        """It is run at one seed in so many: fewer if it needs slow fits that few ports share."""
+        if self.settings and self.model in ("ranger", "gbm"):
+            return 8
+        return 2 if self.model == "gbm" else 1
 
 
 def _margin_for(y: Ints) -> float:

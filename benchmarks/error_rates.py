@@ -1,6 +1,6 @@
 """How often the verdict is right, for each port of the catalogue, over many seeds.
 
-    python -m benchmarks.error_rates --seeds 40 --costly-seeds 10
+    python -m benchmarks.error_rates --seeds 32
 
 Each run is the default study, through the harness's own two stages and checks. python_impl stands
 in for R, whose numbers it gives from the same seeds, and fits are shared among the ports of a
@@ -179,10 +179,7 @@ def tables(runs: pd.DataFrame) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=40)
-    parser.add_argument(
-        "--costly-seeds", type=int, default=10, help="for ports with slow fits of their own"
-    )
+    parser.add_argument("--seeds", type=int, default=32)
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument("--log", type=Path, default=Path("results/error-rates.jsonl"))
     options = parser.parse_args()
@@ -192,11 +189,7 @@ def main() -> None:
     with open_executor(options.jobs, None) as executor:
         calls = []
         for seed in sorted(set(range(1, options.seeds + 1)) - done):
-            numbers = [
-                k
-                for k, port in enumerate(CATALOGUE)
-                if seed <= options.costly_seeds or not port.costly
-            ]
+            numbers = [k for k, port in enumerate(CATALOGUE) if seed % port.every == 0]
             calls.append(executor.submit(f"seed {seed}", run_seed, seed, numbers))
         for call in as_completed(calls):
             with options.log.open("a") as log:

@@ -42,8 +42,8 @@ versions <- function(packages) {
     sapply(packages, version_of, simplify = FALSE))
 }
 
-# A user's fit_predict, held to its contract. `tick` restarts the clock of the time limit.
-user_learner <- function(model, tick) {
+# A user's fit_predict, held to its contract. The time limit is that of one call.
+user_learner <- function(model) {
   if (!identical(session$code, model$code)) {
     session$user <- new.env(parent = globalenv())
     eval(parse(text = model$code, srcfile = model$name), session$user)
@@ -54,7 +54,7 @@ user_learner <- function(model, tick) {
     stop(model$name, " must define a function fit_predict(x_train, y_train, x_test)")
   }
   function(x_train, y_train, x_test) {
-    tick()
+    model$restart_clock(model$seconds)
     value <- user$fit_predict(x_train, y_train, x_test)
     if (!is.numeric(value) || length(value) != nrow(x_test)) {
       stop("fit_predict must return one probability for each of the ", nrow(x_test), " rows of ",
@@ -68,11 +68,11 @@ user_learner <- function(model, tick) {
   }
 }
 
-learner_of <- function(model, tick) {
+learner_of <- function(model) {
   if (is.null(model$code)) {
     return(built_in_learner(model$name, model$settings))
   }
-  user_learner(model, tick)
+  user_learner(model)
 }
 
 # An outcome, marked fragile if glm warned on the way: separation and aliasing let rounding steer.
@@ -86,10 +86,10 @@ as_resamples <- function(rows, sizes) unname(split(rows + 1L, rep(seq_along(size
 
 # The outcomes of methods that share fits. Each uses the first `counts` of the resamples.
 run_cells <- function(model, x, y, rows, sizes, seeds, methods, counts, min_class_rows,
-                      real_mleval, tick) {
+                      real_mleval) {
   y <- as_classes(y)
   resamples <- as_resamples(rows, sizes)
-  fits <- make_fits(learner_of(model, tick), as_features(x, length(y)), y, resamples, seeds,
+  fits <- make_fits(learner_of(model), as_features(x, length(y)), y, resamples, seeds,
                     held_out_only = any(methods %in% fold_methods))
   rounded_auc <- if (real_mleval) real_mleval_auc else mleval_auc
   outcome <- function(method, count) {
@@ -105,8 +105,8 @@ run_caret_cell <- function(model, x, y, rows, sizes, seeds, method, min_class_ro
   ))))
 }
 
-run_probe <- function(model, x_train, y_train, x_test, seeds, tick) {
-  fit_predict <- learner_of(model, tick)
+run_probe <- function(model, x_train, y_train, x_test, seeds) {
+  fit_predict <- learner_of(model)
   x_train <- as_features(x_train, length(y_train))
   x_test <- as_features(x_test, length(x_test) / ncol(x_train))
   with_seed <- function(seed) {

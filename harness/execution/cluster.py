@@ -77,7 +77,7 @@ class ClusterExecutor:
             raise HarnessError(f"No Dask scheduler answers at {address}: {error}") from None
         self._run, self._closed = uuid.uuid4().hex, threading.Event()
         self._threads = ThreadPoolExecutor(MOST_CALLS)
-        self._slots: dict[str, int] = {}
+        self._slots: dict[str, int] = self._client.nthreads()
 
     @property
     def workers(self) -> int:
@@ -111,7 +111,7 @@ class ClusterExecutor:
     def _call(
         self, address: str | None, label: str, function: Callable[..., Result], *arguments: Any
     ) -> Result:
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         task = partial(_on_cluster, self._run, _installation(), label, function, *arguments)
         where = {"workers": [address], "allow_other_workers": True} if address else {}
@@ -120,9 +120,10 @@ class ClusterExecutor:
             while not call.done():
                 if self._closed.is_set():
                     raise HarnessError("The run has ended.")
-                with suppress(TimeoutError):
-                    wait([call], timeout=1)
-                self._wait_for_a_worker()
+                try:
+                    call.exception(timeout=2)
+                except TimeoutError:
+                    self._wait_for_a_worker()
             result: Result = call.result()
         except KilledWorker:
             raise HarnessError(f"One Dask worker after another died in {label}.") from None

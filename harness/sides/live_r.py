@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -79,7 +79,9 @@ class LiveR:
         if method := first.validation.caret_method:
             answer = self._call("run_caret_cell", first, method=method, **arguments)
         else:
-            arguments |= {"methods": [cell.validation.name for cell in cells], "tick": self._tick()}
+            arguments |= {
+                "methods": [cell.validation.name for cell in cells],
+            }
             arguments |= {"counts": np.array(counts), "real_mleval": self.real_mleval}
             answer = self._call("run_cells", first, **arguments)
         seconds = (time.perf_counter() - began) / len(cells)
@@ -100,25 +102,22 @@ class LiveR:
     def _probe(self, probe: Probe) -> Outcome:
         began, inputs = time.perf_counter(), probe_inputs(probe)
         data = {name: getattr(inputs, name) for name in ("x_train", "y_train", "x_test", "seeds")}
-        answer = self._call("run_probe", probe, tick=self._tick(), **data)
+        answer = self._call("run_probe", probe, **data)
         seconds, fragile = time.perf_counter() - began, bool(answer["fragile"][0])
         return Outcome(
             inputs.digest, seconds, answer["probabilities"], fragile=fragile, seen=inputs.seen
         )
 
-    def _tick(self) -> Callable[[], None]:
-        return lambda: restart_clock(self.user_timeout or 0)
-
     def _call(self, function: str, unit: Cell | Probe, **arguments: Any) -> Any:
         try:
             with time_limit(self.user_timeout), working_folder(unit.model.r_file):
-                return r_session.call(function, model=r_model(unit.model), **arguments)
+                return r_session.call(function, model=self._model(unit.model), **arguments)
         except r_session.RError as error:
             raise HarnessError(f"R failed in {unit}: {error}") from None
 
-
-def r_model(model: Model) -> dict[str, Any]:
-    """The model as bridge.R takes it."""
-    if model.r_file:
-        return {"name": model.name, "code": model.r_file.text}
-    return {"name": model.name, "settings": dict(model.settings)}
+    def _model(self, model: Model) -> dict[str, Any]:
+        """The model as bridge.R takes it."""
+        if model.r_file:
+            clock = {"restart_clock": restart_clock, "seconds": self.user_timeout}
+            return {"name": model.name, "code": model.r_file.text, **clock}
+        return {"name": model.name, "settings": dict(model.settings)}

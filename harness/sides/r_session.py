@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -77,7 +77,7 @@ def _to_r(r: Any, value: Any) -> Any:
             items.names = r.StrSexpVector(list(value))
         return items
     if callable(value):
-        return r.rternalize(lambda: value() or r.NULL)
+        return _callback(value)[0]
     if isinstance(value, bool):
         return r.BoolSexpVector([value])
     if isinstance(value, str | list):
@@ -86,6 +86,18 @@ def _to_r(r: Any, value: Any) -> Any:
     if array.dtype.kind == "f":
         return r.FloatSexpVector.from_memoryview(memoryview(array.astype(np.float64, copy=False)))
     return r.IntSexpVector.from_memoryview(memoryview(array.astype(np.int32)))
+
+
+@cache
+def _callback(function: Callable[[float], None]) -> tuple[Any, Any]:
+    """A function of one number, for R to call. R holds no reference to it, so the cache does."""
+    r = _session()[0]
+
+    def called(number: Any) -> Any:
+        function(number[0])
+        return r.NULL
+
+    return r.rternalize(called), called
 
 
 def _from_r(r: Any, value: Any) -> Any:

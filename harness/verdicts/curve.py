@@ -45,7 +45,10 @@ class Point:
     def verdict(self, margin: float, tail: float) -> Verdict:
         if self.one_side_failed:
             return Verdict.DISAGREE
-        return self.difference.verdict(-margin, margin, tail)
+        # Far out in the tail, the first stage's few df would hide even a gross difference.
+        if Estimate.of(self.differences).outside(-margin, margin, tail):
+            return Verdict.DISAGREE
+        return Verdict.AGREE if self.difference.inside(-margin, margin) else Verdict.INCONCLUSIVE
 
     def replicates_wanted(self, margin: float, points: int) -> int:
         """The size of both stages together. It follows from the first's spread, never its mean."""

@@ -1,0 +1,144 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from harness.outcomes import Outcome
+from harness.verdicts.curve import Point
+from harness.verdicts.exact import Gap, exactness
+from harness.verdicts.intervals import Estimate, Verdict, disagree_tail, worst
+from harness.verdicts.predictions import Fits, Measurement
+
+MARGIN, TAIL = 0.01, disagree_tail(34)
+AGREE, INCONCLUSIVE, DISAGREE = Verdict
+
+
+def point(differences, first_stage=5):
+    return Point(np.zeros(len(differences)), np.array(differences, float), first_stage)
+
+
+def test_the_interval_is_the_t_interval():
+    values = np.array([0.1, 0.4, 0.2, 0.7])
+    assert Estimate.of(values).interval() == pytest.approx(
+        stats.ttest_1samp(values, 0).confidence_interval(0.9)
+    )
+
+
+@pytest.mark.parametrize(
+    ("differences", "expected"),
+    [
+        ([0, 0, 0, 0, 0], AGREE),
+        ([0.004, 0.005, 0.006, 0.005, 0.005], AGREE),  # significant, and within the margin
+        ([-0.03, 0.03, 0.0, 0.02, -0.02], INCONCLUSIVE),  # not significant, and no agreement
+        ([0.0], INCONCLUSIVE),
+        ([0.01 - 1e-17] * 5, INCONCLUSIVE),
+        ([-0.021, -0.02, -0.019, -0.02, -0.02], DISAGREE),
+        ([0, 0, math.nan, 0, 0], DISAGREE),
+    ],
+)
+def test_curve_verdicts(differences, expected):
+    assert point(differences).verdict(MARGIN, TAIL) is expected
+
+
+def test_the_worst_verdict_wins_and_none_is_no_agreement():
+    assert [worst(each) for each in ([AGREE, INCONCLUSIVE], [DISAGREE, INCONCLUSIVE], [])] == [
+        INCONCLUSIVE,
+        DISAGREE,
+        INCONCLUSIVE,
+    ]
+
+
+@pytest.mark.parametrize("spread", [0.002, 0.005, 0.018])
+@pytest.mark.parametrize(
+    ("shift", "verdict", "least", "most"),
+    [(0, AGREE, 0.99, 1), (1, AGREE, 0, 0.05), (1, DISAGREE, 0, 0.01), (2, DISAGREE, 0.95, 1)],
+)
+def test_two_stages_keep_the_error_rates(spread, shift, verdict, least, most):
+    random, runs, hits = np.random.default_rng(1), 2000, 0
+    for _ in range(runs):
+        differences = random.normal(shift * MARGIN, spread, 1000)
+        size = point(differences[:5]).replicates_wanted(MARGIN, 10)
+        hits += point(differences[:size]).verdict(MARGIN, TAIL) is verdict
+    low, high = stats.binomtest(hits, runs).proportion_ci(0.99)
+    assert low <= most
+    assert high >= least
+
+
+def probes(shift=0.0, r_noise=0.017, python_noise=0.017, count=30, random=None):
+    random = random or np.random.default_rng(1)
+    shifts = np.broadcast_to(shift, count)
+    return [
+        Fits(
+            random.normal(0.5, r_noise, (4, 100)),
+            random.normal(0.5 + each, python_noise, (4, 100)),
+            0,
+        )
+        for each in shifts
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "known_deterministic", "expected"),
+    [
+        ({}, False, AGREE),
+        ({"shift": 0.02}, False, DISAGREE),
+        ({"count": 1}, False, INCONCLUSIVE),
+        ({"python_noise": 0.017 * 1.41}, False, DISAGREE),
+        ({"python_noise": 0.017 / 1.41}, False, DISAGREE),
+        ({"r_noise": 0.0002, "python_noise": 0.0008}, False, AGREE),
+        ({"r_noise": 0, "python_noise": 0.005}, True, AGREE),
+        ({"r_noise": 0, "python_noise": 0.02}, True, DISAGREE),
+        ({"r_noise": 0, "python_noise": 0.02}, False, INCONCLUSIVE),
+        ({"python_noise": 0}, False, INCONCLUSIVE),
+        ({"python_noise": 0, "shift": 0.1}, False, DISAGREE),
+    ],
+)
+def test_prediction_verdicts(arguments, known_deterministic, expected):
+    assert (
+        Measurement.of(probes(**arguments), MARGIN, 0.5).verdict(known_deterministic, TAIL)
+        is expected
+    )
+
+
+def test_the_margin_shrinks_with_the_prevalence():
+    shifted = probes(0.009, 0, 0)
+    assert [Measurement.of(shifted, MARGIN, share).verdict(True, TAIL) for share in (0.5, 0.2)] == [
+        AGREE,
+        DISAGREE,
+    ]
+
+
+def test_a_skewed_difference_at_the_margin_seldom_passes():
+    random = np.random.default_rng(1)
+    runs = [
+        Measurement.of(probes(MARGIN * random.normal(size=30), 0, 0, random=random), MARGIN, 0.5)
+        for _ in range(600)
+    ]
+    assert sum(each.verdict(True, TAIL) is AGREE for each in runs) <= 0.05 * len(runs)
+
+
+def gap(python=(0.2, 0.4), estimate=0.7, **r):
+    theirs = Outcome("", **{"probabilities": np.array([0.2, 0.4]), "estimate": 0.7} | r)
+    return Gap.between(
+        "a cell", theirs, Outcome("", probabilities=np.array(python), estimate=estimate)
+    )
+
+
+@pytest.mark.parametrize(
+    ("gaps", "other_r", "expected"),
+    [
+        ([gap((0.2, 0.4 + 5e-10))], None, True),
+        ([gap(), gap((0.2, 0.4 + 2e-9))], None, False),
+        ([gap(estimate=0.7001)], None, False),
+        ([gap((0.2, math.nan))], None, False),
+        ([gap((0.2, 0.4, 0.6))], None, False),
+        ([gap((0.2, 0.4, 0.6), abridged=True)], None, True),
+        ([gap(skipped=1)], None, False),
+        ([gap((0.3, 0.4), fragile=True)], None, None),
+        ([gap((0.3, 0.4), fragile=True), gap((0.2, 0.41))], None, False),
+        ([gap((0.3, 0.4))], "ranger is 0.1", None),
+    ],
+)
+def test_exactness(gaps, other_r, expected):
+    assert exactness(gaps, other_r).exact is expected

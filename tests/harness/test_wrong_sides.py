@@ -1,0 +1,99 @@
+"""Python sides that are wrong on purpose, against recorded R. None may get `agree`."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from harness.comparison.run import run_comparison
+from harness.comparison.study import CompareOptions, Study
+from harness.sides.python_side import PythonSide
+from harness.sides.recorded_r import RecordedR
+from python_impl import methods
+
+SETTINGS = {
+    "node size 1": ("min.node.size", 1),
+    "half the trees": ("num.trees", 250),
+    "a halved penalty": ("s", 0.005),
+}
+
+
+@dataclass(frozen=True)
+class WrongSide(PythonSide):
+    fault: str = ""
+
+    def learner(self, model):
+        right = super().learner(
+            replace(model, settings=(SETTINGS[self.fault],)) if self.fault in SETTINGS else model
+        )
+
+        def learner(x, y, new_x, seed):
+            probability = right(x, y, new_x, seed)
+            if self.fault == "a NaN" and seed % 50 == 0:
+                probability[0] = np.nan
+            if self.fault == "a hair":
+                probability = probability * (1 - 1e-8)
+            return 1 - probability if self.fault == "flipped class" else probability
+
+        return learner
+
+    def method(self, name):
+        def added(*arguments):
+            right = methods.optimism(*arguments)
+            return replace(right, estimate=right.apparent + right.optimism)
+
+        return added if self.fault == "wrong sign" else super().method(name)
+
+
+def judged(model, fault, independent_seeds=False):
+    options = CompareOptions(
+        model=model, p=5, r="recorded", jobs=1, independent_seeds=independent_seeds
+    )
+    side = WrongSide(independent_seeds=independent_seeds, fault=fault)
+    return run_comparison(Study.of(options), options, False, False, side)
+
+
+@pytest.mark.parametrize("independent_seeds", [False, True])
+@pytest.mark.parametrize(
+    ("model", "fault", "finding"),
+    [
+        ("ranger", "flipped class", "swapped"),
+        ("ranger", "wrong sign", "curves differ"),
+        ("ranger", "node size 1", "systematically"),
+        ("ranger", "half the trees", "more seed noise"),
+        ("glmnet", "a halved penalty", "regularised less"),
+        ("glmnet", "a NaN", "NaN"),
+    ],
+)
+def test_disagrees_with_or_without_the_exact_check(model, fault, finding, independent_seeds):
+    result = judged(model, fault, independent_seeds)
+    assert result.verdict == "disagree"
+    assert result.summary["comparisons"][0]["exact"] is (None if independent_seeds else False)
+    assert finding in " ".join(result.findings)
+
+
+@pytest.mark.parametrize("independent_seeds", [False, True])
+def test_the_same_side_without_a_fault_agrees(independent_seeds):
+    assert judged("ranger", "", independent_seeds).verdict == "agree"
+
+
+def test_only_the_exact_check_sees_a_hair():
+    (comparison,) = judged("glmnet", "a hair").summary["comparisons"]
+    assert (
+        comparison["verdict"],
+        comparison["checks"]["curve"],
+        comparison["checks"]["predictions"],
+    ) == ("disagree", "agree", "agree")
+
+
+def test_under_other_versions_the_statistical_checks_decide(monkeypatch):
+    read = RecordedR.read
+    monkeypatch.setattr(
+        RecordedR,
+        "read",
+        lambda paths: replace(read(paths), versions=read(paths).versions | {"glmnet": "4.1"}),
+    )
+    (comparison,) = judged("glmnet", "a hair").summary["comparisons"]
+    assert (comparison["verdict"], comparison["exact"]) == ("agree", None)
+    assert "glmnet is 4.1, not the pinned 5.0" in comparison["exact_reason"]
+    assert judged("glmnet", "a halved penalty").verdict == "disagree"
