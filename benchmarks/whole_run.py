@@ -1,0 +1,83 @@
+"""The command as a whole: its overhead over its cells, its start-up, and compilation.
+
+python -m benchmarks.whole_run
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import print_table, seconds
+
+FIRST_FIT = (
+    "import numpy as n, python_impl as p; x = n.eye(50); p.{}().fit(x, n.arange(50) % 2).predict(x)"
+)
+
+
+def timed(*arguments: str, **environment: str) -> float:
+    return seconds(
+        lambda: subprocess.run(
+            [sys.executable, *arguments],
+            check=True,
+            capture_output=True,
+            env=os.environ | environment,
+        )
+    )
+
+
+def start_up(folder: Path) -> Iterator[list[str]]:
+    """Cold is with an empty cache of compiled code, as on the first run after installing."""
+    commands = {
+        f"import, and fit a first `{name}`": ["-c", FIRST_FIT.format(name)]
+        for name in ("Ranger", "Glmnet", "Gbm")
+    }
+    commands["`--help`"] = ["-m", "harness", "--help"]
+    commands["`compare --quick --r recorded`"] = [
+        "-m",
+        "harness",
+        "compare",
+        "--quick",
+        "--r",
+        "recorded",
+        "--out",
+    ]
+    for number, (name, command) in enumerate(commands.items()):
+        cache = str(folder / f"cache-{number}")
+        outs = ([str(folder / state)] * (command[-1] == "--out") for state in ("cold", "warm"))
+        yield [name, *(f"{timed(*command, *out, NUMBA_CACHE_DIR=cache):.2f}" for out in outs)]
+
+
+def default_study(folder: Path) -> Iterator[list[str]]:
+    timed(
+        "-m", "harness", "compare", "--quick", "--r", "recorded", "--out", str(folder / "warm-up")
+    )
+    wall = timed("-m", "harness", "compare", "--r", "live", "--out", str(folder / "default"))
+    summary = json.loads((folder / "default" / "summary.json").read_text())
+    for each in summary["comparisons"]:
+        r, python = each["seconds"].values()
+        yield [
+            f"{each['model']}: R's cells over Python's",
+            f"{r:.1f} s / {python:.1f} s",
+            f"{r / python:.1f}",
+        ]
+    in_cells = sum(sum(each["seconds"].values()) for each in summary["comparisons"])
+    for name, work in (
+        ("cells and probes", summary["seconds"]["r"] + summary["seconds"]["python"]),
+        ("cells alone", in_cells),
+    ):
+        share = work / summary["workers"]
+        yield [
+            f"the command over a worker's share of the {name}",
+            f"{wall:.1f} s / {share:.1f} s",
+            f"{wall / share:.2f}",
+        ]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(("default study, live R", "times", "ratio"), default_study(Path(scratch)))
+        print_table(("seconds", "cold", "warm"), start_up(Path(scratch)))
