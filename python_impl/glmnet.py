@@ -93,16 +93,13 @@ class Glmnet(TwoClassEstimator):
         )
         if not len(z):
             raise ValueError("glmnet needs a column that varies; all are constant.")
-        outcome, weight = np.zeros((2, z.shape[1]))
-        outcome[: len(rows)], weight[: len(rows)] = y[rows], share
-        return elastic_net.Problem(z, outcome, weight, np.ones(len(weight)), like_glmnet=False)
+        return _problem(z, y[rows], share, like_glmnet=0)
 
     def _glmnets_problem(self, x: Floats, y: Ints) -> elastic_net.Problem:
         z, self._mean, self._scale = design_matrix.standardised_like_glmnet(
             x, self._kept, bool(self.standardize)
         )
-        ones = np.ones(len(y))
-        return elastic_net.Problem(z, y * ones, ones / len(y), ones, like_glmnet=True)
+        return _problem(z, y, np.full(len(y), 1 / len(y)), like_glmnet=len(y))
 
     def _ratio(self, n: int, p: int) -> float:
         if self.lambda_min_ratio is None:
@@ -127,3 +124,9 @@ class Glmnet(TwoClassEstimator):
         coefficients = np.zeros(self.n_features_in_)
         coefficients[self._kept] = beta
         return coefficients, float(intercept - beta @ self._mean)
+
+
+def _problem(z: Floats, y: Ints, weight: Floats, like_glmnet: int) -> elastic_net.Problem:
+    by_row = np.zeros((3, z.shape[1]))
+    by_row[0, : len(y)], by_row[1, : len(y)], by_row[2] = y, weight, 1
+    return elastic_net.Problem(z, by_row[0], by_row[1], by_row[2], like_glmnet)

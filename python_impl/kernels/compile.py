@@ -39,8 +39,3 @@ def step(function: Function) -> Function:
 def outlined(function: Function) -> Function:
     """A step that is seldom taken, and is kept out of its callers' code."""
     return _compiled(function, _nrt=False, no_cfunc_wrapper=True)
-
-
-def reduction(function: Function) -> Function:
-    """A step whose sums may be taken in any order, so that they run on vector registers."""
-    return _compiled(function, _nrt=False, forceinline=True, fastmath={"reassoc", "contract"})

@@ -6,10 +6,7 @@ import numpy as np
 
 from python_impl.arrays import Floats, Ints
 from python_impl.kernels.compile import kernel, step
-from python_impl.kernels.sums import dot, weighted_squares
-
-# Rows are padded with weightless ones to a multiple of this, so vector loops leave no remainder.
-LANES = 8
+from python_impl.kernels.sums import dot, padded, weighted_squares
 
 
 @step
@@ -62,7 +59,7 @@ def standardised(
         for j in range(p):
             variance[j] += weight[i] * (row[j] - mean[j]) ** 2
     kept = np.flatnonzero(varies)
-    z = np.zeros((len(kept), -(-len(rows) // LANES) * LANES))
+    z = padded(len(kept), len(rows))
     scale = np.ones(len(kept))
     for k, column in enumerate(kept):
         if scaled:
@@ -76,16 +73,16 @@ def standardised(
 @kernel
 def standardised_like_glmnet(x: Floats, kept: Ints, scaled: bool) -> tuple[Floats, Floats, Floats]:
     """As `standardised`, for all rows and with glmnet's rounding: z, means and scales."""
-    weight, z = np.full(len(x), 1 / len(x)), np.empty((len(kept), len(x)))
+    weight, z = np.full(len(x), 1 / len(x)), padded(len(kept), len(x))
     mean, scale = np.empty(len(kept)), np.ones(len(kept))
     for k, column in enumerate(kept):
         for i in range(len(x)):
             z[k, i] = x[i, column]
-        mean[k] = dot(weight, z[k], True)
+        mean[k] = dot(weight, z[k], len(x))
         for i in range(len(x)):
             z[k, i] -= mean[k]
         if scaled:
-            scale[k] = math.sqrt(weighted_squares(weight, z[k], True))
+            scale[k] = math.sqrt(weighted_squares(weight, z[k], len(x)))
         for i in range(len(x)):
             z[k, i] /= scale[k]
     return z, mean, scale

@@ -15,7 +15,13 @@ import numpy as np
 
 from python_impl.arrays import Flags, Floats, Ints
 from python_impl.kernels.compile import kernel, outlined, step
-from python_impl.kernels.sums import dot, weighted_squares
+from python_impl.kernels.sums import (
+    add_multiple,
+    add_weighted_multiple,
+    dot,
+    padded,
+    weighted_squares,
+)
 
 TOLERANCE = 1e-7  # times the null model's mean negative log-likelihood
 MAX_SWEEPS = 100_000
@@ -35,7 +41,7 @@ class Problem(NamedTuple):
     y: Floats  # (n,)
     weight: Floats  # (n,): sums to 1
     ones: Floats  # (n,)
-    like_glmnet: bool  # whether to take sums in glmnet's order, and so round as it does
+    like_glmnet: int  # the number of rows if sums are to round as glmnet's do, else 0; see sums
 
 
 class Path(NamedTuple):
@@ -80,16 +86,15 @@ def _sweep(problem: Problem, fit: Descent, columns: Ints, lasso: float, ridge: f
             fit.is_active[j] = True
             fit.active[fit.counts[ACTIVE]] = j
             fit.counts[ACTIVE] += 1
-        beta = math.copysign(max(excess, 0.0), pull) / (spread + ridge)
+        beta = math.copysign(max(excess, 0.0), pull)
+        beta = beta / (spread + ridge) if problem.like_glmnet else beta * (1 / (spread + ridge))
         change, fit.beta[j] = beta - fit.beta[j], beta
         if change != 0:
             largest = max(largest, spread * change * change)
-            for i in range(len(z)):
-                residual[i] -= change * (curvature[i] * z[i])
+            add_weighted_multiple(residual, -change, curvature, z)
     change = dot(residual, problem.ones, problem.like_glmnet) / fit.totals[CURVATURE]
     fit.totals[INTERCEPT] += change
-    for i in range(len(residual)):
-        residual[i] -= change * curvature[i]
+    add_multiple(residual, -change, curvature)
     fit.counts[SWEEPS] += 1
     return float(max(largest, fit.totals[CURVATURE] * change * change))
 
@@ -118,11 +123,9 @@ def _linearise(problem: Problem, fit: Descent) -> None:
     log_odds = fit.probability
     log_odds[:] = fit.totals[INTERCEPT]
     for j in fit.active[: fit.counts[ACTIVE]]:
-        z, beta = problem.z[j], fit.beta[j]
-        for i in range(len(z)):
-            log_odds[i] += beta * z[i]
+        add_multiple(log_odds, fit.beta[j], problem.z[j])
     for i in range(len(log_odds)):
-        f = log_odds[i]
+        f = log_odds[i] if problem.weight[i] else -np.inf  # Padding needs no exponential.
         q = 0.0 if f < -MAX_LOG_ODDS else 1.0 if f > MAX_LOG_ODDS else 1 / (1 + math.exp(-f))
         fit.probability[i] = q
         fit.curvature[i] = problem.weight[i] * q * (1 - q)
@@ -177,8 +180,9 @@ def _solve(problem: Problem, fit: Descent, lasso: float, ridge: float, tolerance
 def _loss(problem: Problem, fit: Descent) -> float:
     loss = 0.0
     for i in range(len(problem.y)):
-        q = min(max(fit.probability[i], MIN_PROBABILITY), 1 - MIN_PROBABILITY)
-        loss -= problem.weight[i] * math.log(q if problem.y[i] else 1 - q)
+        if problem.weight[i]:
+            q = min(max(fit.probability[i], MIN_PROBABILITY), 1 - MIN_PROBABILITY)
+            loss -= problem.weight[i] * math.log(q if problem.y[i] else 1 - q)
     return loss
 
 
@@ -186,6 +190,7 @@ def _loss(problem: Problem, fit: Descent) -> float:
 def _null_fit(problem: Problem) -> Descent:
     p, n = problem.z.shape
     share = dot(problem.weight, problem.y, problem.like_glmnet)
+    by_row = padded(3, n)
     fit = Descent(
         np.zeros(p),
         np.zeros(p),
@@ -197,11 +202,12 @@ def _null_fit(problem: Problem) -> Descent:
         np.zeros(p, np.uint32),
         np.zeros(4, np.int64),
         np.array([math.log(share / (1 - share)), share * (1 - share)]),
-        np.full(n, share),
-        np.empty(n),
-        np.empty(n),
+        by_row[0],
+        by_row[1],
+        by_row[2],
     )
     for i in range(n):
+        fit.probability[i] = share
         fit.curvature[i] = fit.totals[CURVATURE] * problem.weight[i]
         fit.residual[i] = problem.weight[i] * (problem.y[i] - share)
     _refresh_gradients(problem, fit)
@@ -237,7 +243,7 @@ def path(problem: Problem, alpha: float, count: int, ratio: float, down_to: floa
     while (
         k < count
         and lambdas[k - 1] > down_to
-        and (problem.like_glmnet or not fit.counts[CLOSE_CALLS])
+        and (problem.like_glmnet > 0 or not fit.counts[CLOSE_CALLS])
     ):
         lambdas[k] = lambdas[k - 1] * shrink
         _solve_at(problem, fit, alpha, lambdas[k], lambdas[k - 1], TOLERANCE * null_loss)

@@ -133,6 +133,21 @@ def aligned(spare: Any) -> Any:
     return spare[-np.int64(spare.ctypes.data) % 64 // spare.itemsize :]
 
 
+@_operation
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of the lanes, by halves."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        rest, width = values[0], WIDTH
+        while width := width // 2:
+            halves = (list(range(first, first + width)) for first in (0, width))
+            masks = (ir.Constant(ir.VectorType(cgutils.int32_t, width), half) for half in halves)
+            rest = builder.fadd(*[builder.shuffle_vector(rest, rest, mask) for mask in masks])
+        return builder.extract_element(rest, cgutils.int32_t(0))
+
+    return lanes.element(lanes), emit
+
+
 def _define(symbol: Any, for_integers: str, for_floats: str = "", comparison: str = "") -> None:
     @_operation
     def apply(_: Any, left: Any, right: Any) -> Any:

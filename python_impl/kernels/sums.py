@@ -1,26 +1,25 @@
 """Sums over rows, either fastest or in glmnet's own order.
 
-glmnet sums with Eigen on two-wide registers: four running totals, joined in a fixed way.
+Arrays are padded with zeros to a whole number of lanes; `rows` is their length without that, or 0
+for the fastest order. glmnet sums with Eigen on two-wide registers: four running totals, joined in
+a fixed way.
 """
 
+import numpy as np
+
 from python_impl.arrays import Floats
-from python_impl.kernels.compile import outlined, reduction, step
+from python_impl.kernels.compile import kernel, outlined, step
+from python_impl.kernels.lanes import WIDTH, aligned, filled, load, short_loop, store, total
 
 
-@reduction
-def _quick_dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@reduction
-def _quick_squares(weight: Floats, a: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += weight[i] * (a[i] * a[i])
-    return total
+@step
+def _quick_dot(a: Floats, b: Floats, squared: bool) -> float:
+    sums = filled(0.0)
+    for i in range(0, len(a), WIDTH):
+        short_loop()
+        factor = load(b, i)
+        sums = sums + load(a, i) * (factor * factor if squared else factor)
+    return float(total(sums))
 
 
 @step
@@ -44,10 +43,31 @@ def _eigen_dot(a: Floats, b: Floats, squared: bool) -> float:
 
 
 @step
-def dot(a: Floats, b: Floats, like_glmnet: bool) -> float:
-    return _eigen_dot(a, b, False) if like_glmnet else _quick_dot(a, b)
+def dot(a: Floats, b: Floats, rows: int) -> float:
+    return _eigen_dot(a[:rows], b, False) if rows else _quick_dot(a, b, False)
 
 
 @step
-def weighted_squares(weight: Floats, a: Floats, like_glmnet: bool) -> float:
-    return _eigen_dot(weight, a, True) if like_glmnet else _quick_squares(weight, a)
+def weighted_squares(weight: Floats, a: Floats, rows: int) -> float:
+    return _eigen_dot(weight[:rows], a, True) if rows else _quick_dot(weight, a, True)
+
+
+@step
+def add_multiple(target: Floats, factor: float, a: Floats) -> None:
+    for i in range(0, len(target), WIDTH):
+        short_loop()
+        store(target, i, load(target, i) + load(a, i) * factor)
+
+
+@step
+def add_weighted_multiple(target: Floats, factor: float, weight: Floats, a: Floats) -> None:
+    for i in range(0, len(target), WIDTH):
+        short_loop()
+        store(target, i, load(target, i) + load(weight, i) * load(a, i) * factor)
+
+
+@kernel
+def padded(lines: int, rows: int) -> Floats:
+    """Zeros (lines, rows and their padding), starting at a cache line."""
+    width = -(-rows // WIDTH) * WIDTH
+    return aligned(np.zeros(lines * width + WIDTH))[: lines * width].reshape(lines, width)  # type: ignore[no-any-return]
