@@ -66,7 +66,7 @@ def claims_document(summary: Summary) -> Document:
     captions = {
         "notebook": "Each of the notebook's figures among our replicates of its experiment.",
         "bias-map": (
-            "Bias of each method: the mean of its estimate less the true AUC. Trust the pale cells."
+            "Bias of each method: the mean of its estimate less the true AUC. Red flatters."
         ),
         "error-map": (
             "Root-mean-square error of each method, which counts its noise as well as its bias."
