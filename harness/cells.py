@@ -70,7 +70,8 @@ class Probe:
         return SEEDS_A_ROUND * r_seconds(self.model, self.design.data.n, self.design.p, False)
 
     def __str__(self) -> str:
-        return f"probe ({self.model.name}, {self.design}, data set {self.number})"
+        kind = "simulated data set" if isinstance(self.design.data, Simulation) else "resample"
+        return f"probe ({self.model.name}, {self.design}, {kind} {self.number})"
 
 
 def cell_jobs(cells: Iterable[Cell]) -> list[list[Cell]]:

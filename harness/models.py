@@ -109,6 +109,9 @@ class Model:
     name: str
     settings: tuple[tuple[str, Value], ...] = ()
     r_file: SourceFile | None = None
+    features: tuple[
+        str, ...
+    ] = ()  # the column names that a user's R model sees, if not Y1, Y2, ...
 
     @property
     def built_in(self) -> BuiltIn | None:
@@ -121,7 +124,7 @@ class Model:
 
     @property
     def key(self) -> object:
-        return self.r_file.digest if self.r_file else [self.name, *self.settings]
+        return [self.r_file.digest, *self.features] if self.r_file else [self.name, *self.settings]
 
     def setting(self, name: str, default: Any) -> Any:
         return dict(self.settings).get(name, default)

@@ -20,7 +20,7 @@ _SOURCE = re.compile(r"""\bsource\(\s*(?:file\s*=\s*)?["']([^"']+)["']""")
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A file, and those near it that it plainly imports or sources."""
+    """A file, and those that it plainly imports or sources."""
 
     path: Path
     folder: Path  # what the names of the others are relative to
@@ -44,8 +44,7 @@ class SourceFile:
         waiting = list(named(text))
         while waiting:
             name = waiting.pop()
-            nearby = not Path(name).is_absolute() and ".." not in Path(name).parts
-            if nearby and name not in companions and (folder / name).is_file():
+            if name not in companions and (folder / name).is_file():
                 companions[name] = _text(folder / name)
                 waiting += named(companions[name])
         return cls(path, folder, text, tuple(sorted(companions.items())))

@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from python_impl.arrays import Floats, Ints
 
 
-class RareClassError(ValueError):
-    """The training rows hold too few of one class for this learner."""
+class UnfittableError(ValueError):
+    """These training rows lack what the learner needs, as a resample can by chance."""
 
 
 class TwoClassEstimator(ClassifierMixin, BaseEstimator):
@@ -35,7 +35,7 @@ class TwoClassEstimator(ClassifierMixin, BaseEstimator):
         labels = np.asarray(y)
         classes = np.unique(labels)
         if len(classes) < 2:
-            raise RareClassError(f"y holds only one class, {classes[0]}; two are needed.")
+            raise UnfittableError(f"y holds only one class, {classes[0]}; two are needed.")
         if len(classes) > 2:
             raise ValueError(
                 f"Only binary classification is supported. y holds {len(classes)} classes."

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from python_impl.arrays import Floats, Ints
 from python_impl.classifier import (
-    RareClassError,
     TwoClassEstimator,
+    UnfittableError,
     both_columns,
     number,
     whole_number,
@@ -59,13 +59,15 @@ class Glmnet(TwoClassEstimator):
         if p < 2:
             raise ValueError("glmnet needs two or more columns; got 1 feature(s).")
         if not 2 <= y.sum() <= n - 2:
-            raise RareClassError("glmnet needs two or more rows of each class; one class has 1.")
+            raise UnfittableError("glmnet needs two or more rows of each class; one class has 1.")
         self._path = elastic_net.path(self._quick_problem(x, y), alpha, count, ratio, s)
         if self._path.close_call:
             # Equal columns, or one with no gradient: rounding decides when they enter the model.
             self._path = elastic_net.path(self._glmnets_problem(x, y), alpha, count, ratio, s)
         self.lambdas_ = self._path.lambdas
         coefficients, intercept = self._at(s)
+        if not math.isfinite(intercept):
+            raise ValueError("The coefficients overflowed; rescale the features.")
         self.coef_, self.intercept_ = coefficients[np.newaxis], np.array([intercept])
 
     def predict_proba(self, X: ArrayLike, s: float | None = None) -> Floats:
@@ -92,7 +94,9 @@ class Glmnet(TwoClassEstimator):
             x, rows, share, bool(self.standardize)
         )
         if not len(z):
-            raise ValueError("glmnet needs a column that varies; all are constant.")
+            raise UnfittableError(
+                "glmnet needs a column that varies; in these rows all are constant."
+            )
         return _problem(z, y[rows], share, like_glmnet=0)
 
     def _glmnets_problem(self, x: Floats, y: Ints) -> elastic_net.Problem:

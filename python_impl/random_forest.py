@@ -75,6 +75,8 @@ def presorted(x: Floats) -> Columns:
 
 def _single_precision(x: Floats) -> Floats:
     """scikit-learn's trees see float32."""
+    if np.abs(x).max() > np.finfo(np.float32).max:
+        raise ValueError("X holds a value too large for float32.")
     return x.astype(np.float32).astype(np.float64, order="C")
 
 

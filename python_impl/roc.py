@@ -37,7 +37,20 @@ def second_class(y: ArrayLike) -> Flags:
     return np.asarray(labels == classes[1])
 
 
+def refuse_other_order(y: ArrayLike) -> None:
+    """R takes a factor's second level as positive, and scikit-learn the second in sorted order."""
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        levels = pd.Categorical(y).remove_unused_categories().categories.tolist()
+        if levels != sorted(levels):
+            raise ValueError(
+                f"y has the levels {levels}, so R would take {levels[-1]!r} as the second class "
+                "and scikit-learn the other. Pass y == LEVEL, with the level that is to be "
+                "second."
+            )
+
+
 def checked_scores(y: ArrayLike, probability: ArrayLike) -> tuple[Flags, Floats]:
+    refuse_other_order(y)
     positive, score = second_class(y), np.asarray(probability, dtype=np.float64)
     if score.shape != positive.shape:
         raise ValueError(

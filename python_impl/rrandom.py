@@ -1,12 +1,12 @@
 """R's random numbers, value for value."""
 
 import operator
-import secrets
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_random_state
 
 from python_impl.arrays import Floats, Ints
 from python_impl.kernels import r_stream
@@ -48,7 +48,7 @@ class RRandom:
 
     def sample(self, x: ArrayLike, size: int | None = None, replace: bool = False) -> NDArray[Any]:
         """``sample(x, size, replace)``. As in R, a whole number ``x`` stands for 1, ..., x."""
-        if isinstance(x, Integral):
+        if isinstance(x, Integral | float):
             return self.indices(int(x), size, replace) + 1
         values = np.asarray(x)
         return values[self.indices(len(values), size, replace)]
@@ -69,19 +69,21 @@ class RRandom:
         return np.fromiter(drawn, np.int64)
 
 
-RandomState = int | RRandom | np.random.RandomState | None
+RandomState = int | RRandom | np.random.RandomState | np.random.Generator | None
 
 
 def as_stream(random_state: RandomState) -> RRandom:
     """The stream that a ``random_state`` argument stands for. An RRandom is used up in place."""
     if isinstance(random_state, RRandom):
         return random_state
-    if isinstance(random_state, np.random.RandomState):
-        return RRandom(random_state.randint(INTEGER_MAX))
-    if random_state is None:
-        return RRandom(secrets.randbelow(INTEGER_MAX))
+    if isinstance(random_state, np.random.Generator):
+        return RRandom(int(random_state.integers(INTEGER_MAX)))
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return RRandom(check_random_state(random_state).randint(INTEGER_MAX))
     # scikit-learn's seeds go up to 2^32 - 1: the upper half are R's negative ones.
-    return RRandom(random_state - 2**32 if 2**31 < random_state < 2**32 else random_state)
+    return RRandom(
+        max(random_state - 2**32, -INTEGER_MAX) if 2**31 <= random_state < 2**32 else random_state
+    )
 
 
 def _count(value: int) -> int:

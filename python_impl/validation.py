@@ -13,7 +13,7 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 
 from python_impl import resampling
 from python_impl.arrays import Flags, Floats, Ints
-from python_impl.classifier import RareClassError, whole_number
+from python_impl.classifier import UnfittableError, whole_number
 from python_impl.methods import BOOTSTRAP_METHODS, METHODS, USE_APPARENT_FIT, Fit, Validation
 from python_impl.roc import plain_area, second_class
 from python_impl.rrandom import INTEGER_MAX, RandomState, RRandom, as_stream
@@ -67,7 +67,7 @@ def validate(
             return None
         try:
             return Fit(rows, predictions(rows, test, seeds[number + 1]))
-        except RareClassError:
+        except UnfittableError:
             return None
 
     needs_whole = method in USE_APPARENT_FIT
@@ -120,10 +120,19 @@ def seeded(estimator: Any, seed: int, overrule: bool) -> Any:
     parameters = model.get_params(deep=True)
     names = [name for name in parameters if name.rpartition("__")[2] == "random_state"]
     names = [name for name in names if overrule or parameters[name] is None]
-    if not names:
-        return model
-    seeds = [seed, *RRandom(seed).sample(INTEGER_MAX, len(names) - 1).tolist()]
-    return model.set_params(**dict(zip(names, seeds, strict=True)))
+    # A shuffling splitter has a random_state too, which get_params does not list.
+    splitters = [
+        value
+        for value in parameters.values()
+        if hasattr(value, "get_n_splits") and hasattr(value, "random_state")
+        if getattr(value, "shuffle", True) and (overrule or value.random_state is None)
+    ]
+    count = len(names) + len(splitters)
+    seeds = iter([seed, *RRandom(seed).sample(INTEGER_MAX, count, replace=True).tolist()])
+    model.set_params(**{name: next(seeds) for name in names})
+    for splitter in splitters:
+        splitter.random_state = next(seeds)
+    return model
 
 
 def scores(model: Any, x: Any) -> Floats:

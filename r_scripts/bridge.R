@@ -54,6 +54,7 @@ user_learner <- function(model) {
     stop(model$name, " must define a function fit_predict(x_train, y_train, x_test)")
   }
   function(x_train, y_train, x_test) {
+    if (length(model$features)) colnames(x_train) <- colnames(x_test) <- model$features
     model$restart_clock(model$seconds)
     value <- user$fit_predict(x_train, y_train, x_test)
     if (!is.numeric(value) || length(value) != nrow(x_test)) {

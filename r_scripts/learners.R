@@ -26,8 +26,8 @@ fit_glm <- function(x, y, ...) {
 
 # For trying a port of a procedure: deterministic, too simple to memorise, and with tied scores.
 fit_stepped_glm <- function(x, y) {
-  probability <- fit_glm(x, y)
-  function(new_x) floor(100 * probability(new_x) + 0.4321) / 100
+  probability <- fit_glm(x[, 1:5], y)
+  function(new_x) floor(100 * probability(new_x[, 1:5, drop = FALSE]) + 0.4321) / 100
 }
 
 fitters <- list(ranger = fit_ranger, glmnet = fit_glmnet, gbm = fit_gbm, glm = fit_glm,

@@ -100,3 +100,12 @@ oracle_model_matrix <- function(csv, outcome) {
   design <- model.matrix(~ ., table[names(table) != outcome])[, -1]
   list(values = t(design), names = colnames(design))
 }
+
+oracle_awkward_rds <- function(folder) {
+  save <- function(name, frame) saveRDS(frame, file.path(folder, paste0(name, ".rds")))
+  frame <- data.frame(y = rep(c("a", "b"), 10), x = sin(1:20))
+  save("twice", cbind(frame, x = cos(1:20)))
+  save("dated", cbind(frame, day = as.Date("2020-01-01") + (1:20 * 7) %% 5))
+  frame$x <- scale(frame$x)
+  save("scaled", frame)
+}

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from scipy.special import bdtrc
+
 from harness.summaries import Summary
 
 LEVEL = 0.05
@@ -81,13 +83,21 @@ def paragraph(summary: Summary) -> str:
 
 def _method(method: dict[str, Any]) -> str:
     tuned = f"the best ROC of caret's tuning under {method['name'].removeprefix('caret:')}"
-    return METHODS.get(method["name"], tuned).format(**method)
+    return METHODS.get(method["name"], tuned).format(
+        **method
+    ) + f" ({method['resamples']} resamples)" * bool(method["resamples"])
 
 
 def _procedure(settings: dict[str, Any], method: dict[str, Any]) -> str:
     model = MODELS.get(settings["model"], settings["model"])
+    if settings["port"] and settings["model"] in MODELS:
+        model = f"scikit-learn's nearest equivalent of {model}"
+    if settings["set"]:
+        model += " with " + ", ".join(
+            f"{name} = {value}" for name, value in settings["set"].items()
+        )
     if chosen := settings["selection"]:
-        when = "once from all rows" if chosen["before"] else "inside each resample"
+        when = "once from all rows" if chosen["before"] else "anew for each fit"
         model += f" on {chosen['count']} {SELECTIONS[chosen['kind']]} {when}"
     return f"{model}, validated by {_method(method)},"
 
@@ -105,8 +115,9 @@ def _judged(what: str, value: dict[str, Any], own: dict[str, Any], null: str) ->
             f"{count}: this procedure seldom gives so much on {null}{biased}. Other sources of "
             "bias were not tested."
         )
-    if not value["reached"]:
-        return f"{count}: that is too few draws to tell."
+    # Would a true rate of LEVEL often give so many? Then the draws do not show that it is higher.
+    if bdtrc(value["reached"] - 1, len(own["null"]), LEVEL) > LEVEL:
+        return f"{count}: that is too few draws to tell whether this figure is evidence."
     return (
         f"{count}, so this figure is no evidence of predictive ability. That does not show that "
         "there is no signal."

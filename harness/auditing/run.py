@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -41,14 +42,17 @@ def run_audit(
         if store_results
         else None
     )
+    skipped: Counter[str] = Counter()
     with running(
         workers, options.scheduler, folder.store if folder else Store(), progress
     ) as runner:
-        found = _estimates(audit, audit.validations, audit.selection, runner)
+        found = _estimates(audit, audit.validations, audit.selection, runner, skipped)
         sound = list(SOUND_METHODS)
         if audit.selection and audit.selection.before:  # Then no method above is sound.
             again = [each for each in audit.validations if each.name in SOUND_METHODS]
-            inside = _estimates(audit, again, replace(audit.selection, before=False), runner)
+            inside = _estimates(
+                audit, again, replace(audit.selection, before=False), runner, Counter()
+            )
             found |= {name + INSIDE: values for name, values in inside.items()}
             sound = [name + INSIDE for name in SOUND_METHODS]
         work = {"workers": runner.executor.workers, "reused_outcomes": runner.reused}
@@ -70,6 +74,7 @@ def run_audit(
         "estimates": estimates,
         "claimed": claimed,
         "sound_methods": sound,
+        "skipped_resamples": dict(sorted((+skipped).items())),
     }
     summary = stamped(
         "audit",
@@ -90,7 +95,11 @@ def run_audit(
 
 
 def _estimates(
-    audit: Audit, methods: Sequence[Validation], selection: Selection | None, runner: Runner
+    audit: Audit,
+    methods: Sequence[Validation],
+    selection: Selection | None,
+    runner: Runner,
+    skipped: Counter[str],
 ) -> dict[str, Floats]:
     """Each method's estimates by replicate."""
     count = audit.draws + REAL_LABELS * isinstance(audit.data, Table)
@@ -104,6 +113,7 @@ def _estimates(
     for cell, (outcome,) in runner.run("Drawing the null", cell_jobs(cells), [side]):
         if np.isnan(outcome.probabilities).any():
             raise HarnessError(f"{audit.model.name} gave NaN in {cell}.")
+        skipped[cell.validation.name] += outcome.skipped
         found[cell.validation.name][cell.replicate - 1] = outcome.estimate
     return found
 

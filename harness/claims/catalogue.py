@@ -45,9 +45,17 @@ MORE, SAME = (MATERIAL, math.inf), (-MATERIAL, MATERIAL)
 THREE_MODELS = ("ranger", "glmnet", "gbm")
 
 
-def _figure(name: str, published: float, statement: str) -> Claim:
+def _figure(
+    name: str, published: float, statement: str, region: tuple[float, float] | None = None
+) -> Claim:
     return Claim(
-        f"notebook-{name}", NOTEBOOK, statement, "AUC on noise", (name,), published=published
+        f"notebook-{name}",
+        NOTEBOOK,
+        statement,
+        "AUC on noise",
+        (name,),
+        region=region,
+        published=published,
     )
 
 
@@ -56,8 +64,8 @@ CLAIMS = (
     _figure("variance", 0.70, "A variance threshold on all the data reports 0.70."),
     _figure("pca", 0.70, "Twenty principal components of all the data report 0.70."),
     _figure("inside", 0.61, "The top 1% chosen inside each fold reports 0.61."),
-    _figure("test", 0.50, "That model scores 0.50 on an independent test set."),
-    _figure("nested", 0.50, "Nested 3-fold cross-validation reports about 0.5."),
+    _figure("test", 0.50, "That model scores 0.50 on an independent test set.", UNBIASED),
+    _figure("nested", 0.50, "Nested 3-fold cross-validation reports about 0.5.", UNBIASED),
     Claim(
         "notebook-unsupervised-leak",
         NOTEBOOK,

@@ -19,7 +19,7 @@ def judged(claim: Claim, values: Floats) -> dict[str, Any]:
         (low, high), verdict = mean.interval(0.025), _against_region(mean, *claim.region)
     else:
         (low, high), verdict = _range_of_one_draw(mean, 0.025), _typical(mean, claim.published or 0)
-    figure = claim.region is None
+    figure = claim.published is not None
     return {
         "id": claim.id,
         "source": claim.source,

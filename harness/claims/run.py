@@ -30,6 +30,7 @@ from harness.sides.python_side import PythonSide
 from harness.sizes import DEFAULTS
 from harness.storage.folder import ResultsFolder
 from harness.summaries import as_csv, stamped
+from harness.verdicts.intervals import worst
 
 CLAIMS_FILE, MAP_FILE = "claims.csv", "map.csv"
 STOCK_PASS_SECONDS = 500
@@ -51,7 +52,7 @@ class ClaimsOptions:
         if not self.quick:
             return claim.replicates
         return (
-            FEWEST_FOR_A_FIGURE if isinstance(claim.plus[0], str) else max(2, claim.replicates // 6)
+            FEWEST_FOR_A_FIGURE if isinstance(claim.plus[0], str) else max(3, claim.replicates // 6)
         )
 
 
@@ -76,7 +77,7 @@ def run_claims(options: ClaimsOptions, progress: bool) -> Result:
         body |= {"workers": runner.executor.workers, "reused_outcomes": runner.reused}
 
     body |= {
-        "statement": _statement(body["claims"]),
+        "statement": _statement(body["claims"]) + _of_forests(body.get("forest_check")),
         "seconds": {"wall": time.perf_counter() - began},
     }
     summary = stamped("claims", options, settings, body)
@@ -157,3 +158,9 @@ def _statement(claims: list[dict[str, Any]]) -> str:
         f"Of {len(claims)} claims and controls, {counts['holds']} hold, {counts['fails']} fail"
         f"{f' ({failed})' * bool(failed)} and {counts['inconclusive']} are inconclusive."
     )
+
+
+def _of_forests(check: list[dict[str, Any]] | None) -> str:
+    if check is None:
+        return ""
+    return f" The two forests' prediction check says {worst(row['verdict'] for row in check)}."

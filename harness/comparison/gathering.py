@@ -43,7 +43,7 @@ class Gathering:
 
     def gather(self) -> Evidence:
         study, evidence = self.study, Evidence(self.study)
-        trials = cell_jobs(plan.procedure_cells(study))
+        trials = cell_jobs(plan.procedure_cells(study, study.p[-1:]))
         probes, cells = (
             plan.probe_jobs(plan.first_probes(study)),
             cell_jobs(plan.first_stage(study)),
@@ -55,7 +55,7 @@ class Gathering:
         if self.recorder:
             spare: Jobs = [
                 *plan.probe_jobs(plan.inner_probes(study)),
-                *([] if study.procedure else trials),
+                *cell_jobs(plan.procedure_cells(study, study.p)),
             ]
             spare = [job for job in spare if all(map(self.r.has, job))]
             for unit, (outcome,) in self.runner.run("Recording", spare, [self.r]):

@@ -11,6 +11,7 @@ from harness.schemes import Validation
 
 STUDY_DESIGN = "the study's data"
 PROBES_A_JOB = 10
+FEWER_ROWS = 0.98
 
 
 def cell(study: Study, model: Model, validation: Validation, p: int, replicate: int) -> Cell:
@@ -32,6 +33,10 @@ def designs(study: Study, model: Model) -> list[Design]:
     # or it separates the classes and has no answer to compare.
     particular = model.r_file or (isinstance(study.data, Table) and model.name != "glm")
     p, n = study.p[0] if particular else max(5, model.setting("mtry", 1)), study.data.n
+    # A penalty or a node size can be right for n rows and wrong for the rows of a fold.
+    rows = min(each.training_rows(n) for each in study.validations)
+    if rows < FEWER_ROWS * n:
+        own.append(Design("fewer rows", Simulation(rows, rows // 2, 1.0), study.p[-1]))
     return [*own, *awkward_designs(n, p)]
 
 
@@ -61,13 +66,15 @@ def inner_probes(study: Study) -> Iterator[Probe]:
             yield from probes(study, model, Design(STUDY_DESIGN, study.data, p))
 
 
-def procedure_cells(study: Study) -> list[Cell]:
+def procedure_cells(study: Study, widths: Iterable[int]) -> list[Cell]:
     """The data sets on which a port of the procedure must give R's estimate."""
     fixed = [each for each in study.validations if not each.caret_method]
     n = max([100, *(4 * each.folds for each in fixed)])
     kinds = Simulation(n, n // 2, 0.0), Simulation(n, n // 2, 1.0), Simulation(n, 3 * n // 10, 0.5)
+    places = [(data, 5, number) for number, data in enumerate(kinds * 2, 1)]
+    places += [(kinds[1], p, 1) for p in widths if p > 5]
     return [
-        Cell(STEPPED_GLM, data, validation, 5, number, study.seed)
-        for validation in fixed
-        for number, data in enumerate(kinds * 2, 1)
+        Cell(STEPPED_GLM, data, each, p, number, study.seed)
+        for each in fixed
+        for data, p, number in places
     ]

@@ -1,11 +1,11 @@
 """A study: the frozen, checked settings of one comparison."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from harness import limits, parsing
-from harness.data import Data, described
+from harness.data import Data, Table, described
 from harness.data_options import DataOptions
 from harness.errors import HarnessError
 from harness.models import Model, Range, built_in_models, check_fits
@@ -71,6 +71,8 @@ class Study:
         procedure = None if procedure is None else PythonCode.of(procedure, "--port-validation")
         models = _models(options, port, procedure)
         data, grid = options.data_and_grid(defaults["p"])
+        if isinstance(data, Table) and options.r_model is not None:
+            models = (replace(models[0], features=data.features),)
         study = cls(
             models,
             validations(options, defaults, data.n),

@@ -49,7 +49,7 @@ def described(probe: Probe, fits: Fits, independent_seeds: bool) -> dict[str, An
 
 def files(probe: Probe, fits: Fits) -> dict[str, bytes]:
     inputs = probe_inputs(probe)
-    features = [f"Y{number}" for number in range(1, probe.design.p + 1)]
+    features = probe.model.features or [f"Y{number}" for number in range(1, probe.design.p + 1)]
     train = ([y, *x] for y, x in zip(inputs.y_train.tolist(), inputs.x_train.tolist(), strict=True))
     numbers = np.column_stack([fits.r[0], fits.python[0], inputs.x_test]).tolist()
     test = (

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _last_words: int | None = None  # in a worker: where a crash or a hang leaves its traceback
+_deadlines: list[float] = []
 
 
 class Worker:
@@ -61,10 +62,9 @@ class Worker:
         theirs = stack.partition(f'  File "{Path(__file__).parent.parent}{os.sep}')[0].rstrip()
         where = f" It was here (most recent call first):\n{theirs}" if theirs else ""
         if words.startswith("Timeout"):
-            limit = words.partition("(")[2].partition(")")[0]
             return (
-                f"{label} was stopped: one call of your code took longer than the time limit "
-                f"({limit}). Raise it with --timeout SECONDS.{where}"
+                f"{label} was stopped: one call of your code took longer than the time limit. "
+                f"Raise it with --timeout SECONDS (60 by default).{where}"
             )
         return (
             f"The worker process died in {label}. Its code exited or crashed, or the process was "
@@ -105,8 +105,13 @@ def time_limit(seconds: float | None) -> Iterator[None]:
     if seconds is None:
         yield
         return
+    _deadlines.append(time.monotonic() + seconds)
     restart_clock(seconds)
     try:
         yield
     finally:
-        faulthandler.cancel_dump_traceback_later()
+        _deadlines.pop()
+        if _deadlines:  # A ported procedure has called a ported learner, and runs on.
+            restart_clock(max(_deadlines[-1] - time.monotonic(), 0.001))
+        else:
+            faulthandler.cancel_dump_traceback_later()

@@ -14,7 +14,8 @@ RULES = (
     "replicates or more), and fails if the figure is outside the 99.9% interval.",
     "Any other rule names a region, and the interval is a 95% t interval for the mean. The claim "
     "holds if the interval lies inside the region, and fails if it lies wholly outside. "
-    f"A bias or a difference counts from {catalogue.MATERIAL}.",
+    f"A bias or a difference counts from {catalogue.MATERIAL}, except in two controls that ask "
+    "only for its direction.",
 )
 CLAIMS_METHOD = (
     'The notebook is Li Shen\'s "How to overfit your ML model?" (2018). The post is "Part 6: '
@@ -92,7 +93,10 @@ def claims_document(summary: Summary) -> Document:
 def _claim_row(claim: dict[str, Any]) -> list[str]:
     detail = f"{claim['statistic']}; {claim['replicates']} replicates"
     if claim["below_published"] is not None:
-        detail = f"{claim['below_published']} of our {claim['replicates']} replicates lie below it"
+        detail = (
+            f"{claim['below_published']} of our {claim['replicates']} replicates lie below the "
+            "published figure"
+        )
     return [
         f"{claim['statement']} ({detail})",
         "" if claim["published"] is None else figure(claim["published"], 2),
@@ -127,6 +131,10 @@ def audit_document(summary: Summary) -> Document:
         "class, and are left out."
         for name, each in summary["estimates"].items()
         if len(each["null"]) < settings["draws"]
+    ]
+    lines += [
+        f"Over all draws, {name} left out {count} resamples or folds that lacked a class."
+        for name, count in summary["skipped_resamples"].items()
     ]
     title = (
         f"{settings['model']} on {settings['draws']} draws of "

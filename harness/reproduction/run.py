@@ -116,6 +116,8 @@ def run_reproduction(options: ReproduceOptions, progress: bool) -> Result:
 def _experiment(options: ReproduceOptions) -> Experiment:
     if options.side not in SIDES:
         raise unknown("--side", options.side, SIDES)
+    if options.r not in ("auto", "live", "recorded"):
+        raise unknown("--r for reproduce", options.r, ("auto", "live", "recorded"))
     if options.side == "python" and (options.script or options.real_mleval):
         raise HarnessError(
             "--script and --real-mleval are for the R side, which --side python leaves out."
@@ -144,8 +146,6 @@ def _experiment(options: ReproduceOptions) -> Experiment:
 
 
 def _choose_r(options: ReproduceOptions, experiment: Experiment, executor: Executor) -> RChoice:
-    if options.r not in ("auto", "live", "recorded"):
-        raise unknown("--r for reproduce", options.r, ("auto", "live", "recorded"))
     caret, reason = bool(experiment.validation.caret_method), f"--r {options.r}"
     packages = r_packages([experiment.model], caret, options.real_mleval)
     if options.r != "recorded":

@@ -11,7 +11,7 @@ from python_impl import Gbm, Glm, Glmnet, Ranger, RRandom, Train, TrainControl
 from python_impl.arrays import Floats, Ints
 from python_impl.caret.learners import LEARNERS
 
-ESTIMATORS = {"ranger": Ranger, "glmnet": Glmnet, "gbm": Gbm, "glm": Glm, STEPPED_GLM.name: Glm}
+ESTIMATORS = {"ranger": Ranger, "glmnet": Glmnet, "gbm": Gbm, "glm": Glm}
 
 
 def estimator(model: Model, stream: RRandom) -> Any:
@@ -27,11 +27,15 @@ def estimator(model: Model, stream: RRandom) -> Any:
 def built_in_learner(model: Model) -> Learner:
     def learner(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
         fitted = estimator(model, RRandom(seed)).fit(x_train, y_train)
-        probability: Floats = fitted.predict_proba(x_test)[:, 1]
-        # The odd offset keeps a step away from round numbers, where rounding would decide.
-        return np.floor(100 * probability + 0.4321) / 100 if model == STEPPED_GLM else probability
+        return np.asarray(fitted.predict_proba(x_test)[:, 1])
 
-    return learner
+    return _stepped_glm if model == STEPPED_GLM else learner
+
+
+def _stepped_glm(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
+    probability = Glm().fit(x_train[:, :5], y_train).predict_proba(x_test[:, :5])[:, 1]
+    # The odd offset keeps a step away from round numbers, where rounding would decide.
+    return np.floor(100 * probability + 0.4321) / 100
 
 
 def tuned(model: Model, x: Floats, y: Ints, control: TrainControl, stream: RRandom) -> Train:

@@ -119,5 +119,10 @@ class LiveR:
         """The model as bridge.R takes it."""
         if model.r_file:
             clock = {"restart_clock": restart_clock, "seconds": self.user_timeout}
-            return {"name": model.name, "code": model.r_file.text, **clock}
+            return {
+                "name": model.name,
+                "code": model.r_file.text,
+                "features": list(model.features),
+                **clock,
+            }
         return {"name": model.name, "settings": dict(model.settings)}

@@ -1,11 +1,13 @@
 """Calling a user's Python code in a worker, and holding it to its contract."""
 
 import inspect
+import itertools
 import pickle
 import reprlib
 import sys
 import traceback
 import types
+import uuid
 from collections.abc import Callable
 from functools import cache
 from numbers import Real
@@ -27,6 +29,7 @@ Learner = Callable[[Floats, Ints, Floats, int], Floats]
 FitPredict = Callable[[Any, Any, Any], Floats]
 
 _OUR_FOLDER = str(Path(__file__).parent.parent)
+_user_folders: set[Path] = set()
 
 
 class PortError(HarnessError):
@@ -105,8 +108,20 @@ def _load(code: PythonCode, timeout: float) -> Any:
 def _module(file: SourceFile) -> types.ModuleType:
     """Run the file as a module, under a name that cannot collide with a package's."""
     folder = folder_of(file)
-    sys.path.insert(0, str(folder))
-    module = types.ModuleType(f"_port_{len(sys.modules)}")
+    # A port and a procedure may each have a helper of the same name in its own folder.
+    for name, loaded in list(sys.modules.items()):
+        home = Path(getattr(loaded, "__file__", None) or "").parent
+        if home in _user_folders - {folder} and not name.startswith("_port_"):
+            del sys.modules[name]
+    _user_folders.add(folder)
+    packages = list(
+        itertools.takewhile(
+            lambda each: (each / "__init__.py").is_file(), [folder, *folder.parents]
+        )
+    )
+    sys.path[:0] = [str(folder), *(str(top.parent) for top in packages[-1:])]
+    module = types.ModuleType(f"_port_{uuid.uuid4().hex}")
+    module.__package__ = ".".join(each.name for each in reversed(packages))
     module.__file__ = str(folder / file.path.name)
     sys.modules[module.__name__] = module
     cloudpickle.register_pickle_by_value(module)  # for a port that starts workers of its own

@@ -95,7 +95,7 @@ def _callback(function: Callable[[float], None]) -> tuple[Any, Any]:
 
     def called(number: Any) -> Any:
         function(number[0])
-        return r.NULL
+        return number
 
     return r.rternalize(called), called
 

@@ -18,8 +18,9 @@ def folder_of(file: SourceFile) -> Path:
                 return file.folder
     copy = Path(tempfile.mkdtemp())  # The worker's temporary folder goes when the worker does.
     for name, text in ((file.path.name, file.text), *file.companions):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        (copy / name).write_text(text, encoding="utf-8")
+        if (copy / name).resolve().is_relative_to(copy.resolve()):
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_text(text, encoding="utf-8")
     return copy
 
 

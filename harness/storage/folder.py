@@ -77,8 +77,10 @@ class ResultsFolder:
         return (self.path / name).is_file() and (self.path / name).read_bytes() == content
 
     def _ledger(self) -> dict[str, Any]:
-        path = self.path / PRIVATE / "ledger.json"
-        return json.loads(path.read_bytes()) if path.exists() else {"study": "unknown", "files": {}}
+        try:
+            return dict(json.loads((self.path / PRIVATE / "ledger.json").read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return {"study": "unknown", "files": {}}
 
     def _is_ours(self, name: str, ledger: Mapping[str, Any]) -> bool:
         path = self.path / name

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 
 from harness.errors import HarnessError, listed
@@ -36,7 +37,8 @@ def _text(path: Path, outcome: str) -> Sheet:
     text = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1.0).best()
     if text is None or "\0" in str(text):
         raise HarnessError(
-            "It is not a text table, and its name does not end in .xlsx, .xls, .parquet or .rds."
+            "It is not text in UTF-8, UTF-16 or Windows-1252, and its name does not end in "
+            ".xlsx, .xls, .parquet or .rds."
         )
     return layouts.sheet_of_text(str(text), outcome)
 
@@ -71,7 +73,24 @@ def _parquet(path: Path, outcome: str) -> Sheet:
 def _rds(path: Path, outcome: str) -> Sheet:
     import rdata
 
-    return sheet_of_frame(rdata.conversion.convert(rdata.parser.parse_file(path, extension=".rds")))
+    def data_frame(columns: dict[str, Any], attributes: Any) -> Any:
+        # scale() leaves a matrix of one column.
+        flat = {
+            name: np.ravel(each) if np.shape(each)[1:] == (1,) else each
+            for name, each in columns.items()
+        }
+        return rdata.conversion.dataframe_constructor(flat, attributes)
+
+    # Dates are refused wherever they come from, so their values do not matter.
+    dates = dict.fromkeys(
+        ("Date", "POSIXct"), lambda values, _: np.zeros(len(values), "datetime64[s]")
+    )
+    parsed = rdata.parser.parse_file(path, extension=".rds")
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, **dates, "data.frame": data_frame}
+    sheet = sheet_of_frame(rdata.conversion.convert(parsed, constructor_dict=classes))
+    if len(sheet.names) < len(parsed.object.value):
+        raise HarnessError("Some of its columns have the same name; rename them.")
+    return sheet
 
 
 def sheet_of_frame(frame: Any) -> Sheet:

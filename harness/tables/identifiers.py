@@ -26,10 +26,12 @@ def why_identifier(name: str, column: Column, y: np.ndarray) -> str | None:
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     if _ID_WORDS.intersection(words) and distinct > 2 and (whole or words == ["id"]):
         return "its name says so"
+    if _ID_NAMES.fullmatch("".join(words)) and distinct > 5 and (whole or _runs_one_way(values)):
+        return "its name says so"
+    if whole and 5 < distinct <= n / 2 and _groups_follow_classes(values, y):
+        return f"it puts the rows in {distinct} groups, each of one class"
     if isinstance(column, Factor):
         return f"it has {distinct} different texts in {n} rows" if distinct > n / 2 else None
-    if _ID_NAMES.fullmatch("".join(words)) and whole and distinct > n / 4:
-        return "its name says so"
     steps = np.diff(values)
     if steps[0] and np.isclose(steps, steps[0], rtol=1e-6, atol=0).mean() >= 0.8:
         return "it counts the rows"
@@ -47,3 +49,10 @@ def why_identifier(name: str, column: Column, y: np.ndarray) -> str | None:
 def _runs_one_way(values: np.ndarray) -> bool:
     steps = np.diff(values)
     return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _groups_follow_classes(values: np.ndarray, y: np.ndarray) -> bool:
+    """Whether rows of one value always share their class, far beyond what chance would do."""
+    alike = y.mean() ** 2 + (1 - y.mean()) ** 2
+    by_chance = alike ** (len(y) - len(np.unique(values)))
+    return bool(by_chance < 1e-3 and not np.isin(values[y == 0], values[y == 1]).any())

@@ -31,7 +31,15 @@ def sheet_of_text(text: str, outcome: str) -> Sheet:
             "spaces."
         )
     separator = next((each for each in usable if names_outcome(samples[each], outcome)), usable[0])
-    sheet = sheet_of_rows(list(_split(text, separator)), outcome, "line")
+    rows, width = list(_split(text, separator)), _width(samples[separator])
+    for line, cells in rows:
+        for cell in cells:
+            if "\n" in cell and cell.count(separator) >= width - 1:
+                raise HarnessError(
+                    f"A quotation mark opened above line {line} swallows the rows up to it. Close "
+                    "it or remove it."
+                )
+    sheet = sheet_of_rows(rows, outcome, "line")
     sheet.separator = separator
     return sheet
 
@@ -41,10 +49,10 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         yield from filled_rows((reader.line_num, cells) for cells in reader)
-    except csv.Error:
-        if len(text) and separator in text.partition("\n")[0]:
+    except csv.Error:  # A cell has grown past any sensible size.
+        if separator in text[: csv.field_size_limit()]:
             raise HarnessError(
-                f"A quotation mark is left open before line {reader.line_num}."
+                f"A quotation mark is left open above line {reader.line_num}."
             ) from None
 
 

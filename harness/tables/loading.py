@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -120,7 +121,9 @@ def _classes(
         )
     if positive is None:
         return column.codes.astype(np.int64), levels
-    found = matching(str(positive), levels) or matching(str(positive).removesuffix(".0"), levels)
+    found = matching(str(positive), levels)
+    with suppress(ValueError):
+        found = found or matching(f"{float(positive):.15g}", levels)
     if len(found) != 1:
         raise unknown(f"class of column {name!r}", str(positive), levels)
     return (column.codes == found[0]).astype(np.int64), [levels[1 - found[0]], levels[found[0]]]

@@ -12,7 +12,8 @@ import pandas as pd
 from harness.errors import HarnessError
 from harness.tables.sheet import Sheet
 
-MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "nat", ".", "?", "-"}
+MISSING = {"", "na", "nan", "n/a", "<na>", "null", "nat", "missing", ".", "?"}
+MISSING |= {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}  # a spreadsheet's
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL = {
     mark: re.compile(rf"[-+]?(\d[\d{other} ']*)?[{mark}]\d+([eE][-+]?\d+)?")
@@ -54,8 +55,9 @@ class Interpreter:
                 f"Column {name!r} holds dates or times. Turn them into numbers, or --drop it."
             )
         cells = [str(cell).strip() for cell in series]
+        missing = MISSING if "+" in cells else MISSING | {"-"}
         self._refuse(
-            name, np.array([cell.casefold() in MISSING for cell in cells]), "missing values"
+            name, np.array([cell.casefold() in missing for cell in cells]), "missing values"
         )
         numbers = self._numbers(name, cells)
         if not np.isnan(numbers).any():
@@ -89,17 +91,18 @@ class Interpreter:
 
     def _numbers(self, name: str, cells: list[str]) -> np.ndarray:
         """NaN for a cell that is no number."""
+        if self._mark is None:
+            unclear = np.array([bool(_THOUSANDS.fullmatch(cell)) for cell in cells])
+            if unclear.any():
+                raise HarnessError(
+                    f"In column {name!r}, {self.sheet.where(unclear)}, the mark in "
+                    f"{cells[int(unclear.argmax())]!r} could be for decimals or thousands. Save "
+                    "the table with commas between cells, a decimal point, and no thousands "
+                    "marks."
+                )
         if self._mark != "," and not any("_" in cell for cell in cells):
             with suppress(ValueError):
                 return np.array(cells, np.float64)
-        if self._mark is None:
-            unclear = np.array([bool(_THOUSANDS.fullmatch(cell)) and "," in cell for cell in cells])
-            if unclear.any():
-                raise HarnessError(
-                    f"In column {name!r}, {self.sheet.where(unclear)}, the comma of "
-                    f"{cells[int(unclear.argmax())]!r} could mark decimals or thousands. Save the "
-                    "numbers with a decimal point and no commas."
-                )
         return np.array([_number(cell, self._mark or ".") for cell in cells])
 
     @cached_property
@@ -109,13 +112,17 @@ class Interpreter:
             self.sheet.columns[k] for k in self.used if self.sheet.columns[k].dtype.kind == "O"
         ]
         cells = [cell for column in texts for cell in column if isinstance(cell, str)]
-        with_comma = [cell for cell in cells if "," in cell]
-        if not with_comma:
+        with_comma = [cell for cell in cells if "," in cell and re.fullmatch(r"[-+\d.,eE]+", cell)]
+        semicolons = self.sheet.separator == ";"
+        if not with_comma and not semicolons:
             return "."
         commas, points = _showing(",", with_comma), _showing(".", cells)
-        if commas or points:
-            return "," if commas > points else "."
-        return "," if self.sheet.separator == ";" else None  # write.csv2
+        if points >= max(commas, 1):
+            return "."
+        if commas or (with_comma and semicolons):  # as write.csv2 saves
+            self.sheet.notes.append("Commas in numbers are read as decimal marks.")
+            return ","
+        return None
 
 
 def _showing(mark: str, cells: Iterable[str]) -> int:

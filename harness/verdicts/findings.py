@@ -19,6 +19,7 @@ CAUSES = {
     "tied values": (
         "Perhaps the sides treat ties differently, such as a value on a split's threshold."
     ),
+    "fewer rows": "Perhaps a setting that depends on the number of rows is fixed on one side.",
     "a real signal": "Perhaps one side shrinks, clips or stops earlier than the other.",
 }
 

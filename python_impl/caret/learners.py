@@ -70,6 +70,10 @@ class Learner:
         """(n, 2), at the fitted setting or another of its group."""
         return np.asarray(model.predict_proba(x))
 
+    def from_one_class(self, sole: int) -> tuple[float, float] | None:
+        """What caret predicts from rows of one class; None where it gets no ROC."""
+        return None
+
     def calls_first(self, probabilities: Floats) -> Flags:
         """Where the first class is predicted. The learners differ at exactly one half."""
         return np.asarray(probabilities[..., 0] >= probabilities[..., 1])
@@ -94,6 +98,9 @@ class RangerLearner(Learner):
                 "splitrule": ["gini", "extratrees"][:length],
             }
         )
+
+    def from_one_class(self, sole: int) -> tuple[float, float] | None:
+        return None if sole else (1.0, 0.0)  # Its ROC needs the first class's column.
 
 
 class GlmnetLearner(Learner):
@@ -172,6 +179,9 @@ class GlmLearner(Learner):
 
     def default_grid(self, x: Floats, y: Ints, length: int) -> pd.DataFrame:
         return expand_grid({"parameter": "none"})
+
+    def from_one_class(self, sole: int) -> tuple[float, float] | None:
+        return 1.0, 0.0  # glm takes whichever class it sees for the first.
 
     def calls_first(self, probabilities: Floats) -> Flags:
         return probabilities[..., 1] < 0.5

@@ -13,6 +13,7 @@ from python_impl.caret.learners import LEARNERS, Learner, Setting, expand_grid
 from python_impl.caret.summary import METRICS
 from python_impl.caret.tuning import tune
 from python_impl.classifier import TwoClassEstimator, whole_number
+from python_impl.roc import refuse_other_order
 from python_impl.rrandom import RandomState, as_stream
 
 Grid: TypeAlias = pd.DataFrame | Mapping[str, Any] | None
@@ -55,6 +56,8 @@ class Train(TwoClassEstimator):
         if self.method not in LEARNERS:
             raise ValueError(f"method must be one of {', '.join(LEARNERS)}; got {self.method!r}.")
         learner, control = LEARNERS[self.method], self.tr_control or TrainControl()
+        if not isinstance(control, TrainControl):
+            raise TypeError(f"tr_control must be a TrainControl; got {control!r}.")
         fixed, grid = self._fixed_settings(learner), self._grid(learner, x, y)
         stream = as_stream(self.random_state)
         self.tuning_ = tune(learner, x, y, grid, fixed, control, stream, self.n_jobs)
@@ -147,5 +150,6 @@ def train(
     **settings: Any,
 ) -> Train:
     """A fitted `Train`. Further keywords go to the learner, as the dots do in R."""
+    refuse_other_order(y)
     tuner = Train(method, tr_control, tune_grid, tune_length, settings, random_state, n_jobs)
     return tuner.fit(x, y)

@@ -1,16 +1,17 @@
 """caret's workflow: fit every setting to every resample, tabulate, choose, and fit once more."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import FitFailedWarning
 
 from python_impl.arrays import Flags, Floats, Ints
 from python_impl.caret.control import TrainControl
 from python_impl.caret.learners import Learner, Setting
 from python_impl.caret.summary import METRICS, result_columns, two_class_summary
-from python_impl.classifier import RareClassError
 from python_impl.resampling import held_out
 from python_impl.rrandom import INTEGER_MAX, RRandom
 from python_impl.threads import in_threads
@@ -44,25 +45,29 @@ class Task:
     y: Ints
     settings: list[Setting]
     fixed: Setting
+    failures: list[ValueError] = field(default_factory=list)
 
     def predictions(self, rows: Ints, test: Ints, seeds: Ints) -> Floats:
         """Probabilities (settings, test rows, 2) from fits to `rows`."""
         probabilities = np.full((len(self.settings), len(test), 2), np.nan)
         x, y, x_test = self.x[rows], self.y[rows], self.x[test]
+        if y.min() == y.max() and (certain := self.learner.from_one_class(y[0])):
+            return np.broadcast_to(certain, probabilities.shape)
         for group, seed in zip(self.learner.fitting_loop(self.settings), seeds, strict=True):
             try:
                 model = self.learner.fit(x, y, self.settings[group[0]], self.fixed, RRandom(seed))
-            except RareClassError:  # caret carries on without this resample.
-                break
+            except ValueError as error:  # caret carries on without this fit.
+                self.failures.append(error)
+                continue
             for row in group if len(test) else ():
                 probabilities[row] = self.learner.probabilities(model, x_test, self.settings[row])
         return probabilities
 
     def summary(self, rows: Ints, probabilities: Floats) -> Floats:
-        if np.isnan(probabilities).any():
-            return np.full((len(self.settings), len(METRICS)), np.nan)
         calls = self.learner.calls_first(probabilities)
-        return two_class_summary(self.y[rows] == 1, probabilities[..., 0], calls)
+        summary = two_class_summary(self.y[rows] == 1, probabilities[..., 0], calls)
+        summary[np.isnan(probabilities).any(axis=(1, 2))] = np.nan
+        return summary
 
     def score(self, rows: Ints, seeds: Ints, on_all_rows: bool) -> Scored:
         out, everything = held_out(len(self.y), rows), np.arange(len(self.y))
@@ -70,6 +75,8 @@ class Task:
             unseen = self.predictions(rows, out, seeds)
             return Scored(out, unseen, self.summary(out, unseen), np.empty(0), np.empty(0))
         whole = self.predictions(rows, everything, seeds)
+        if self.y[rows].min() == self.y[rows].max():  # It has no optimism; caret stops here.
+            whole = whole * np.nan
         summaries = [self.summary(part, whole[:, part]) for part in (out, everything, rows)]
         return Scored(out, whole[:, out], *summaries)
 
@@ -105,7 +112,14 @@ def tune(
     )
     results = grid.assign(**_metrics(task, control.method, scored, apparent))
     if results["ROC"].isna().all():
-        raise ValueError("No resample has both classes to train on and to score.")
+        raise (
+            task.failures[0] if task.failures else ValueError("No resample holds out both classes.")
+        )
+    if task.failures:
+        message = (
+            f"{len(task.failures)} fits failed and are left out, as in caret: {task.failures[0]}"
+        )
+        warnings.warn(message, FitFailedWarning, stacklevel=2)
     best = task.settings[int(_in_carets_order(learner, results, control.method)["ROC"].idxmax())]
 
     stream.set_seed(int(drawn[-1]))
@@ -125,7 +139,7 @@ def _records(grid: pd.DataFrame) -> list[Setting]:
 
 def _metrics(task: Task, method: str, scored: list[Scored], apparent: Floats) -> dict[str, Floats]:
     if method == "LOOCV":
-        fitted = [each for each in scored if not np.isnan(each.probabilities).any()] or scored
+        fitted = [each for each in scored if not np.isnan(each.probabilities).all()] or scored
         rows = np.concatenate([each.rows for each in fitted])
         pooled = task.summary(rows, np.concatenate([each.probabilities for each in fitted], axis=1))
         return dict(zip(METRICS, pooled.T, strict=True))

@@ -87,7 +87,7 @@ def mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
 @step
 def midpoint(low: float, high: float) -> float:
     middle = (low + high) / 2
-    return low if middle == high else middle  # ranger's guard against rounding up
+    return middle if low <= middle < high else low  # It can round up to `high`, or overflow.
 
 
 @step

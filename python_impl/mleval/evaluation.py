@@ -59,7 +59,7 @@ def evalm(
     """
     if optimise not in CRITERIA:
         raise ValueError(f"optimise must be one of {', '.join(CRITERIA)}; got {optimise!r}.")
-    z = float(ndtri(1 - (1 - number("percent", percent, 0, 100, above_low=True) / 100) / 2))
+    z = float(ndtri(1 - (1 - number("percent", percent, 0, 99.9999, above_low=True) / 100) / 2))
     events, score = _predictions(y, probability, positive)
     totals = int(events.sum()), int((~events).sum())
 
@@ -97,6 +97,10 @@ def _predictions(y: ArrayLike | Train, probability: Any, positive: Any) -> tuple
     if isinstance(y, Train):
         return _held_out_at_best(y, classes[0] if flipped else classes[1])
     events, score = checked_scores(y, probability)
+    if score.min() < 0 or score.max() > 1:
+        raise ValueError(
+            f"Probabilities lie between 0 and 1; got {score.min():g} to {score.max():g}."
+        )
     return (~events, 1 - score) if flipped else (events, score)
 
 

@@ -10,8 +10,10 @@ from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.pipeline import make_pipeline
 
 import harness
+from examples import bootstrap
 from python_impl import Glmnet, Ranger, auc, mleval_auc
 from tests.running import ENVIRONMENT, EXAMPLES, SMALL, run, summary_of
+from tests.samples import noise
 
 RECORDED = {"p": 5, "r": "recorded", "jobs": 1, "progress": False}
 
@@ -169,6 +171,88 @@ def test_a_procedure_may_use_either_auc_but_not_either_sign(sign, area, verdict,
 
     result = harness.compare(model="glmnet", port_validation=procedure, **RECORDED)
     assert (result.verdict, finding in " ".join(result.findings)) == (verdict, True)
+
+
+@pytest.mark.live_r
+def test_a_penalty_that_is_right_only_for_all_rows_is_found_out_under_folds():
+    def port(x, y, new_x, seed):
+        return lasso(x, y, new_x, s=1 / len(y))
+
+    result = harness.compare(
+        model="glmnet", port=port, validation="split", p=20, probes=10, r="live", jobs=1
+    )
+    assert (result.verdict, "only with fewer rows" in " ".join(result.findings)) == (
+        "disagree",
+        True,
+    )
+
+
+def test_a_procedure_that_is_wrong_only_on_wide_data_is_found_out():
+    def procedure(x, *rest):
+        return (bootstrap.right if x.shape[1] < 10 else bootstrap.wrong)(x, *rest)
+
+    result = harness.compare(
+        model="ranger", port_validation=procedure, quick=True, **RECORDED | {"p": 105}
+    )
+    assert result.summary["comparisons"][0]["checks"] == {
+        "curve": "agree",
+        "predictions": "agree",
+        "procedure": "disagree",
+    }
+
+
+@pytest.mark.live_r
+def test_an_r_model_sees_the_tables_names_and_a_change_in_what_it_sources_ends_a_recording(
+    tmp_path,
+):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "common.R").write_text("used <- c('age', 'crp')")
+    (tmp_path / "work" / "m.R").write_text(
+        "source('../common.R')\n"
+        + (EXAMPLES / "lda.R").read_text().replace("lda(x_train", "lda(x_train[, used]")
+    )
+    x, y = noise(60, 2)
+    pd.DataFrame(x, columns=["age", "crp"]).assign(y=y).to_csv(tmp_path / "work" / "t.csv")
+    study = {
+        "r_model": "m.R",
+        "port": f"{EXAMPLES}/lda.py:right",
+        "data": "t.csv",
+        "outcome": "y",
+        "quick": True,
+        "jobs": 1,
+    }
+    live = run(tmp_path / "work", record="r.zip", **study)
+    assert (live.returncode, "Error" in live.stderr) == (0, False), live.stderr
+    (tmp_path / "common.R").write_text("used <- c('crp', 'age')")
+    assert "not recorded" in run(tmp_path / "work", r="r.zip", **study).stderr
+
+
+def test_a_port_in_a_package_and_a_procedure_keep_their_own_helpers_and_the_time_limit(tmp_path):
+    files = {
+        "a/__init__.py": "",
+        "a/helper.py": "from python_impl import Glmnet as model",
+        "a/port.py": "import helper\nfrom .helper import model",
+        "b/helper.py": "from time import sleep",
+        "b/loop.py": (
+            "from helper import sleep\ndef f(x, y, rows, fit):\n    fit(x, y, x)\n    sleep(999 "
+            "* (x.shape[1] == 55))\n    return 0.5"
+        ),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    done = run(
+        tmp_path,
+        port="a/port.py:model",
+        port_validation="b/loop.py:f",
+        timeout=10,
+        **SMALL | {"p": "55,105"},
+    )
+    assert (done.returncode, "--timeout" in done.stderr, "cell (glmnet" in done.stderr) == (
+        2,
+        True,
+        True,
+    ), done.stderr
 
 
 def port_file(folder, body):

@@ -108,6 +108,8 @@ def test_a_factor_keeps_its_own_order_and_an_ordered_one_gets_polynomials():
         ("k", RANDOM.permutation(N) + 1000),
         ("k", np.r_[np.arange(10), np.arange(14)]),
         ("k", np.r_[RANDOM.integers(10**5, 2 * 10**5, 10), RANDOM.integers(5 * 10**5, 10**6, 14)]),
+        ("mouse", np.arange(N) // 2),
+        ("patient", [f"P{number // 3}" for number in range(N)]),
         ("PatientID", RANDOM.integers(1, 10**6, N // 2).repeat(2)),
         ("label", [f"P{number}" for number in RANDOM.permutation(N)]),
     ],
@@ -152,6 +154,14 @@ def with_cell(column, value):
             "decimals or thousands",
         ),
         ("".join(CSV.splitlines(True)[:6]), {}, "5 rows"),
+        (CSV.replace("Lyon", '"', 2), {"drop": ["site"]}, "quotation mark opened above line 7"),
+        (CSV.replace(",Control", ',"Control', 1), {}, "quotation mark opened above line 25"),
+        (with_cell("age", "#VALUE!"), {}, "missing values in line 5"),
+        (
+            FRAME.assign(**{"marker level": "1.200"}).to_csv(index=False, sep=";"),
+            {},
+            "decimals or thousands",
+        ),
         ("", {}, "no rows"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
@@ -159,6 +169,22 @@ def with_cell(column, value):
 def test_what_is_wrong_or_unclear_is_named(tmp_path, text, options, cause):
     with pytest.raises(HarnessError, match=cause):
         loaded(tmp_path, text, **options)
+
+
+def test_a_comma_in_a_text_is_no_decimal_mark_and_a_minus_can_be_a_level(tmp_path):
+    frame = FRAME.assign(site=["arm, left", "leg"] * 12, smoker=["+", "-", "-"] * 8)
+    table = loaded(tmp_path, frame.to_csv(index=False, sep=";"))
+    np.testing.assert_array_equal(table.x[:, :2], X[:, :2])
+    assert table.features[2:] == ("siteleg", "smoker-")
+
+
+@pytest.mark.live_r
+def test_an_rds_with_scaled_dated_or_twice_named_columns(r, tmp_path):
+    r("oracle_awkward_rds", folder=str(tmp_path))
+    assert load_table(tmp_path / "scaled.rds", "y").x.std(ddof=1) == pytest.approx(1)
+    for name, cause in (("dated", "holds dates"), ("twice", "same name")):
+        with pytest.raises(HarnessError, match=cause):
+            load_table(tmp_path / f"{name}.rds", "y")
 
 
 def test_the_positive_class_can_be_chosen(tmp_path):

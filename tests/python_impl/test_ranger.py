@@ -74,3 +74,10 @@ def test_threads_change_no_number():
     x, y = noise(80, 9)
     one, three = (Ranger(random_state=3, n_jobs=jobs).fit(x, y).predict_proba(x) for jobs in (1, 3))
     np.testing.assert_array_equal(one, three)
+
+
+@pytest.mark.parametrize("n", [20, 600])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_midpoint_that_overflows_still_splits(n, sign):
+    x, y = sign * np.repeat([1e308, 1.7e308], n // 2)[:, np.newaxis], np.repeat([0, 1], n // 2)
+    np.testing.assert_array_equal(Ranger(5, random_state=1).fit(x, y).predict(x), y)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +62,12 @@ def test_both_sides_equal_proc(r, rows):
     plain, rounded, proc = r("oracle_aucs", y=rows[0], score=rows[1])
     assert (auc(*rows), mleval_auc(*rows)) == (plain, rounded)
     assert plain == pytest.approx(proc, abs=1e-14)
+
+
+def test_a_factor_whose_second_level_is_not_the_second_in_order_is_refused():
+    assert auc(pd.Categorical(["a", "b"]), [0.1, 0.9]) == 1
+    with pytest.raises(ValueError, match="R would take 'case'"):
+        auc(pd.Categorical(["control", "case"], ["control", "case"]), [0.1, 0.9])
 
 
 def test_the_direction_is_fixed():

@@ -112,6 +112,37 @@ def test_fewer_events_than_folds(r):
     assert_equals_caret(r, x, (np.arange(40) < 5) * 1, "glm", {"method": "cv", "number": 8})
 
 
+@pytest.mark.live_r
+@pytest.mark.parametrize(
+    ("model", "flipped"),
+    [("glm", False), ("glm", True), ("ranger", False), ("ranger", True), ("glmnet", False)],
+)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.FitFailedWarning")
+def test_resamples_of_one_class_count_as_in_caret(r, model, flipped):
+    x, y = noise(30, 3)[0], (np.arange(30) < 3).astype(int) ^ flipped
+    control, settings = {"method": "boot", "number": 40}, SETTINGS[model]
+    ours = train(x, y, model, TrainControl(**control), tune_length=1, random_state=3, **settings)
+    assert ours.pred.query("obs == @y[0]").groupby("Resample").size().max() == 3
+    theirs = r(
+        "oracle_train",
+        x=x,
+        y=y,
+        model=model,
+        control=control,
+        seed=3,
+        tune_length=1,
+        settings=in_r_names(settings),
+    )
+    assert ours.results["ROC"].tolist() == pytest.approx(theirs["results"]["ROC"], abs=TOLERANCE)
+
+
+def test_a_setting_that_cannot_be_fitted_is_left_out_with_a_warning():
+    grid = {"mtry": [2, 9], "splitrule": "gini", "min_node_size": 1}
+    with pytest.warns(RuntimeWarning, match="3 fits failed.*mtry"):
+        fit = train(*noise(30, 3), "ranger", TrainControl("cv", 3), grid, num_trees=5)
+    assert (fit.results["ROC"].isna().tolist(), fit.best_tune["mtry"]) == ([False, True], 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "name"),
     [

@@ -4,7 +4,13 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import LeaveOneOut, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    LeaveOneOut,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
@@ -21,6 +27,7 @@ from python_impl import (
     validate,
 )
 from python_impl.methods import METHODS, rule_632plus
+from python_impl.validation import seeded
 from tests.samples import noise
 
 X, Y = noise(60, 3, signal=1)
@@ -115,6 +122,13 @@ def test_one_seed_gives_one_result_on_any_number_of_threads(method):
     first = validate(learner, X, Y, method, 6, 3, 2, random_state=1)
     again = validate(learner, frame, labels, method, 6, 3, 2, random_state=1, n_jobs=2)
     np.testing.assert_array_equal(first.aucs, again.aucs)
+
+
+def test_a_splitters_random_state_is_seeded_too():
+    search = GridSearchCV(Ranger(), {}, cv=StratifiedKFold(3, shuffle=True, random_state=0))
+    first, second = (seeded(search, seed, overrule=True) for seed in (5, 6))
+    assert (first.estimator.random_state, search.cv.random_state) == (5, 0)
+    assert first.cv.random_state != second.cv.random_state
 
 
 def test_any_classifier_will_do():
