@@ -23,7 +23,7 @@ from scipy import stats
 from benchmarks.catalogue import AT_MARGIN, CATALOGUE, RIGHT, WRONG, Port
 from harness.cells import Cell, Probe
 from harness.comparison.gathering import Gathering
-from harness.comparison.judging import Comparison, judge, run_tail
+from harness.comparison.judging import judge, run_tail
 from harness.comparison.study import CompareOptions, Study
 from harness.execution.executors import open_executor
 from harness.execution.progress import Progress
@@ -84,13 +84,6 @@ class CatalogueSide(PythonSide):
         return learner
 
 
-class WholeCurves(Gathering):
-    """Gives the curve its second stage even after another check has said disagree."""
-
-    def wants_replicates(self, comparison: Comparison) -> bool:
-        return comparison.curve is not Verdict.DISAGREE
-
-
 def run_seed(seed: int, numbers: Sequence[int]) -> list[dict[str, Any]]:
     r, rows = StandInR(), []
     fits: dict[object, Floats] = {}
@@ -106,9 +99,7 @@ def run_seed(seed: int, numbers: Sequence[int]) -> list[dict[str, Any]]:
         study = Study.of(options)
         side = CatalogueSide(None, study.procedure, True, entry=port, fits=fits)
         no_workers: Any = r  # Both sides run in this process.
-        evidence = WholeCurves(
-            study, Runner(no_workers, Store(), Progress(False)), r, side
-        ).gather()
+        evidence = Gathering(study, Runner(no_workers, Store(), Progress(False)), r, side).gather()
         (comparison,) = judge(evidence, r.versions, run_tail(study))
         points = [point for point, _ in comparison.points.values()]
         rows.append(

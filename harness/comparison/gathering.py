@@ -8,7 +8,7 @@ from typing import Protocol
 from harness.cells import Cell, Probe, cell_jobs
 from harness.comparison import plan
 from harness.comparison.evidence import Evidence
-from harness.comparison.judging import Comparison, judge
+from harness.comparison.judging import judge
 from harness.comparison.second_stage import more_cells, more_probes
 from harness.comparison.study import Study
 from harness.errors import HarnessError
@@ -63,18 +63,13 @@ class Gathering:
             self.recorder.save()
         return evidence
 
-    def wants_replicates(self, comparison: Comparison) -> bool:
-        return comparison.verdict is not Verdict.DISAGREE
-
     def _second_stage(self, evidence: Evidence) -> Jobs:
         study, comparisons = self.study, judge(evidence, self.r.versions, BEYOND_DOUBT)
-        open_curves = filter(self.wants_replicates, comparisons)
-        cells = [cell for each in open_curves for cell in more_cells(study, each, self.r.has)]
+        undecided = [each for each in comparisons if each.verdict is not Verdict.DISAGREE]
+        cells = [cell for each in undecided for cell in more_cells(study, each, self.r.has)]
         probes = [
             probe
-            for model in dict.fromkeys(
-                c.model for c in comparisons if c.verdict is not Verdict.DISAGREE
-            )
+            for model in dict.fromkeys(each.model for each in undecided)
             for design in plan.designs(study, model)
             for probe in more_probes(evidence, model, design, self.r.has)
         ]
