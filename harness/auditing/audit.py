@@ -65,6 +65,8 @@ class Audit:
     def of(cls, options: AuditOptions) -> "Audit":
         if options.data is None and options.p is None:
             raise HarnessError("audit needs the paper's sizes (--n, --p, --events), or its --data.")
+        if options.signal:
+            raise HarnessError("audit draws data without a signal; leave out signal.")
         data, grid = options.data_and_grid(())
         if len(grid) != 1:
             raise HarnessError(f"audit takes one --p; got {len(grid)} values.")

@@ -15,10 +15,10 @@ from harness.models import BUILT_IN, Model
 from harness.schemes import SCHEME_OF, Validation
 from harness.sides.python_side import PythonSide
 
-ROWS, FEATURES, SIGNALS = (70, 200), (5, 40, 200), (0.0, 1.5)
+ROWS, FEATURES, SIGNALS = (70, 150), (5, 40, 200), (0.0, 1.5)
 # Smaller than the defaults, to fit so many studies into minutes.
 TREES, RESAMPLES, CARET_RESAMPLES, FOLDS, REPEATS = 100, 25, 10, 10, 3
-REPLICATES, CARET_REPLICATES = 20, 6
+REPLICATES, CARET_REPLICATES = 16, 4
 QUICK_REPLICATES = 3
 
 

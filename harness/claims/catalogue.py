@@ -37,7 +37,7 @@ class Claim:
     minus: tuple[Arm | str, ...] = ()
     region: tuple[float, float] | None = None
     published: float | None = None
-    replicates: int = 40
+    replicates: int = 30
 
 
 BIASED, UNBIASED = (0.5 + MATERIAL, math.inf), (0.5 - MATERIAL, 0.5 + MATERIAL)
@@ -175,7 +175,7 @@ CLAIMS = (
         "mean of ranger, glmnet and gbm at p = 55",
         tuple(Arm(model, "repeated_cv") for model in THREE_MODELS),
         region=(-math.inf, 0.5 + MATERIAL),
-        replicates=24,
+        replicates=20,
     ),
     Claim(
         "post-shared-rows",

@@ -31,7 +31,7 @@ class Progress:
             disable=not (shown and self._console.is_terminal),
             redirect_stdout=False,
         )
-        self._task = self._bar.add_task("Starting", total=None, left="")
+        self._task = self._bar.add_task("Working", total=None, left="")
         self._began = self._logged = time.monotonic()
 
     def __enter__(self) -> Self:

@@ -25,7 +25,7 @@ def test_a_quick_run_reaches_the_clear_verdicts(tmp_path):
     bias = {
         row["validation"]: row["bias"]
         for row in summary["map"]
-        if (row["model"], row["n"], row["p"], row["signal"]) == ("ranger", 200, 40, 0)
+        if (row["model"], row["n"], row["p"], row["signal"]) == ("ranger", 150, 40, 0)
     }
     assert bias["optimism"] > 0.4
     assert abs(bias["repeated_cv"]) < 0.15

@@ -11,11 +11,18 @@ from sklearn.pipeline import make_pipeline
 
 import harness
 from examples import bootstrap
+from harness.sides.learners import load_kernels
 from python_impl import Glmnet, Ranger, auc, mleval_auc
 from tests.running import ENVIRONMENT, EXAMPLES, SMALL, run, summary_of
 from tests.samples import noise
 
 RECORDED = {"p": 5, "r": "recorded", "jobs": 1, "progress": False}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _compiled():
+    """The ports here have short time limits, which compiling must not use up."""
+    load_kernels("glmnet")
 
 
 def lasso(x, y, new_x, seed=None, **settings):
