@@ -150,10 +150,10 @@ def reproduce(
     out: o.Out = None,
     json: o.Json = False,
 ) -> int:
-    """The published script's own curve, from one seed, in R and in Python.
+    """The published script's curve, in R and in Python.
 
-    One model (ranger by default), under optimism (the post's first script) or a caret: method
-    (its second). The status is 1 if the two curves differ.
+    One seed and one model (ranger by default), under optimism (the post's first script) or a
+    caret: method (its second). The status is 1 if the two curves differ.
     """
     given = _given(locals())
     from harness.reproduction.run import ReproduceOptions, run_reproduction
@@ -248,7 +248,7 @@ def report(folder: o.Folder, json: o.Json = False) -> int:
 
 @app.command()
 def doctor() -> int:
-    """What is installed, what is missing, and the command that mends it."""
+    """What is installed, what is missing, and what mends it."""
     from harness.doctor import examine
 
     items = examine()

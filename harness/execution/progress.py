@@ -32,7 +32,8 @@ class Progress:
             redirect_stdout=False,
         )
         self._task = self._bar.add_task("Working", total=None, left="")
-        self._began = self._logged = time.monotonic()
+        self._logged = time.monotonic()
+        self._first: tuple[float, float] | None = None
 
     def __enter__(self) -> Self:
         self._bar.start()
@@ -47,13 +48,18 @@ class Progress:
 
     def begin(self, task: str, total: float) -> None:
         self._bar.reset(self._task, description=task, total=total, left="")
-        self._began = time.monotonic()
+        self._first = None
 
     def advance(self, amount: float) -> None:
         task, now = self._bar.tasks[0], time.monotonic()
         share = min((task.completed + amount) / (task.total or 1), 1)
-        left = f"about {duration((now - self._began) * (1 - share) / share)} left"
+        # The pace counts from the first result, which also had to wait for start-up and compiling.
+        since, base = self._first = self._first or (now, share)
+        paced = share - base >= 0.02
+        left = (
+            f"about {duration((now - since) * (1 - share) / (share - base))} left" if paced else ""
+        )
         self._bar.update(self._task, advance=amount, left=left)
-        if self._bar.disable and now - self._logged > LOG_SECONDS:
+        if self._bar.disable and paced and now - self._logged > LOG_SECONDS:
             self._logged = now
             self.say(f"{task.description}: {share:.0%}, {left}")

@@ -79,9 +79,7 @@ class LiveR:
         if method := first.validation.caret_method:
             answer = self._call("run_caret_cell", first, method=method, **arguments)
         else:
-            arguments |= {
-                "methods": [cell.validation.name for cell in cells],
-            }
+            arguments["methods"] = [cell.validation.name for cell in cells]
             arguments |= {"counts": np.array(counts), "real_mleval": self.real_mleval}
             answer = self._call("run_cells", first, **arguments)
         seconds = (time.perf_counter() - began) / len(cells)
