@@ -22,6 +22,10 @@ CAUSES = {
     "fewer rows": "Perhaps a setting that depends on the number of rows is fixed on one side.",
     "a real signal": "Perhaps one side shrinks, clips or stops earlier than the other.",
 }
+ROW_CAUSES = {
+    True: "Perhaps one side predicts them out of bag, or fits them more closely.",
+    False: "Perhaps the sides place thresholds differently, or prepare new rows differently.",
+}
 
 
 @dataclass(frozen=True)
@@ -80,31 +84,31 @@ def _systematic(judged: Sequence[Judged]) -> Iterator[str]:
 
 
 def _places(judged: Sequence[Judged], failed: Sequence[Judged], top: Judged) -> Iterator[str]:
-    def confined(others: Sequence[Judged]) -> str | None:
-        """How the difference keeps away from the other places, with the figure that shows it."""
-        if not others or max(each.excess for each in others) * DOMINANCE > top.excess:
+    def confined(place: Judged, others: Sequence[Judged], where: str) -> str | None:
+        """That the difference keeps away from the others, with the figure that shows it."""
+        if not others or max(each.excess for each in others) * DOMINANCE > place.excess:
             return None
         word = "mostly" if any(each is other for each in failed for other in others) else "only"
+        elsewhere = max(each.measurement.distance for each in others)
         return (
-            f"{word} {{}} (elsewhere it is at most "
-            f"{max(e.measurement.distance for e in others):.3f})"
+            f"difference shows {word} {where} ({place.measurement.distance:.3f}, against at most "
+            f"{elsewhere:.3f})"
         )
 
-    if extent := confined([each for each in judged if each.training != top.training]):
-        guess = "Perhaps one side predicts them out of bag, or fits them more closely."
-        if not top.training:
-            guess = (
-                "Perhaps the sides place thresholds differently, or prepare new rows differently."
-            )
-        yield f"The difference shows {extent.format('on ' + top.rows)}. {guess}"
-    if extent := confined(
-        [each for each in judged if (each.design, each.p) != (top.design, top.p)]
+    if found := confined(
+        top, [each for each in judged if each.training != top.training], f"on {top.rows}"
     ):
-        guess = CAUSES.get(
-            top.design, "Perhaps a default that depends on the number of features differs."
-        )
-        place = f"with {top.design}" if top.design in CAUSES else f"at p = {top.p}"
-        yield f"The difference shows {extent.format(place)}. {guess}"
+        yield f"The {found}. {ROW_CAUSES[top.training]}"
+    # More features magnify most differences, so a design is set against others of its own p.
+    awkward = [each for each in failed if each.design in CAUSES]
+    if place := max(awkward, key=lambda each: each.excess, default=None):
+        peers = [each for each in judged if each.p == place.p and each.design != place.design]
+        if found := confined(place, peers, f"with {place.design}"):
+            yield f"At p = {place.p}, the {found}. {CAUSES[place.design]}"
+    if top.design not in CAUSES and (
+        found := confined(top, [each for each in judged if each.p != top.p], f"at p = {top.p}")
+    ):
+        yield f"The {found}. Perhaps a default that depends on the number of features differs."
 
 
 def _shape(top: Judged, r: Floats, python: Floats) -> Iterator[str]:

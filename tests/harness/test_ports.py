@@ -93,6 +93,13 @@ def test_the_closest_in_scikit_learn_agrees(model, settings):
     )
 
 
+def test_a_missing_scaler_is_named_although_wide_noise_shows_it_too():
+    result = harness.compare(
+        model="glmnet", port=Glmnet(standardize=False), replicates=2, **RECORDED | {"p": "5,455"}
+    )
+    assert "At p = 5, the difference shows only with unequal scales" in " ".join(result.findings)
+
+
 def on_training_rows(x, y, new_x, seed):
     seen = np.isin(new_x[:, 0], x[:, 0]) & (len(np.unique(x[:, 0])) > 20)
     return lasso(x, y, new_x) * np.where(seen, 0.9, 1)
