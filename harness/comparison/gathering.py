@@ -51,7 +51,7 @@ class Gathering:
         first: Jobs = [*(trials if study.procedure else []), *probes, *cells]
         self._refuse_unrecorded(first)
         self._run("Comparing", first, evidence)
-        self._run("Second stage", self._second_stage(evidence), evidence)
+        self._second_stage(evidence)
         if self.recorder:
             spare: Jobs = [
                 *plan.probe_jobs(plan.inner_probes(study)),
@@ -63,17 +63,23 @@ class Gathering:
             self.recorder.save()
         return evidence
 
-    def _second_stage(self, evidence: Evidence) -> Jobs:
+    def _second_stage(self, evidence: Evidence) -> None:
         study, comparisons = self.study, judge(evidence, self.r.versions, BEYOND_DOUBT)
         undecided = [each for each in comparisons if each.verdict is not Verdict.DISAGREE]
-        cells = [cell for each in undecided for cell in more_cells(study, each, self.r.has)]
         probes = [
             probe
             for model in dict.fromkeys(each.model for each in undecided)
             for design in plan.designs(study, model)
             for probe in more_probes(evidence, model, design, self.r.has)
         ]
-        return [*plan.probe_jobs(probes), *cell_jobs(cells)]
+        self._run("More probes", plan.probe_jobs(probes), evidence)
+        # Five replicates can understate the spread, so the number is checked against later ones.
+        while cells := [
+            cell
+            for each in undecided
+            for cell in more_cells(evidence, each.model, each.validation, self.r.has)
+        ]:
+            self._run("More replicates", cell_jobs(cells), evidence)
 
     def _run(self, task: str, jobs: Jobs, evidence: Evidence) -> None:
         if self.r.in_worker and not any(model.r_file for model in self.study.models):

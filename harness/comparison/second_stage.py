@@ -1,7 +1,4 @@
-"""What a study gets after its first stage.
-
-That follows from the first stage's spread, never from its mean, and nothing is added after it.
-"""
+"""What a study gets after its first stage. That follows from spreads, never from a mean."""
 
 import itertools
 import math
@@ -11,9 +8,8 @@ from dataclasses import replace
 from harness.cells import SEEDS_A_ROUND, Cell, Design, Probe
 from harness.comparison import plan
 from harness.comparison.evidence import Evidence
-from harness.comparison.judging import Comparison
-from harness.comparison.study import Study
 from harness.models import Model
+from harness.schemes import Validation
 from harness.verdicts.predictions import NO_NOISE, Measurement, scaled_margin, seeds_wanted
 
 # A point ends at this many replicates or fits, whichever comes first.
@@ -26,18 +22,19 @@ Available = Callable[[Cell | Probe], bool]
 """Whether R's side can give a unit: a recording has only so many."""
 
 
-def more_cells(study: Study, comparison: Comparison, available: Available) -> Iterator[Cell]:
-    """The replicates that Stein's rule asks for at each p."""
+def more_cells(
+    evidence: Evidence, model: Model, validation: Validation, available: Available
+) -> Iterator[Cell]:
+    """The replicates that each p still lacks."""
+    study = evidence.study
     if not study.more_replicates:
         return
-    model, validation = comparison.model, comparison.validation
     fits = (validation.count(study.data.n) + 1) * (6 if validation.caret_method else 1)
     cap = min(MOST_QUICK_REPLICATES if study.quick else MOST_REPLICATES, MOST_FITS // fits)
     points = len(study.models) * len(study.validations) * len(study.p)
-    for p, (point, _) in comparison.points.items():
-        more = range(
-            study.replicates + 1, min(cap, point.replicates_wanted(study.margin, points)) + 1
-        )
+    for p in study.p:
+        point = evidence.point(model, validation, p)
+        more = range(len(point.r) + 1, min(cap, point.replicates_wanted(study.margin, points)) + 1)
         yield from itertools.takewhile(
             available, (plan.cell(study, model, validation, p, k) for k in more)
         )

@@ -30,17 +30,22 @@ class Point:
 
     @property
     def difference(self) -> Estimate:
-        """Stein's (1945) interval: all replicates' mean, the first stage's spread and df.
+        """Stein's (1945) interval, or the plain t interval of all replicates if that is wider.
 
-        That keeps the error rates although the first stage chose the number of replicates. If the
-        later ones are spread wider, their spread is used, which only errs towards `inconclusive`.
+        Stein's has all replicates' mean, with the first stage's spread and df. It keeps its error
+        rate for any number of replicates that was chosen from spreads alone.
         """
-        whole = Estimate.of(self.differences)
-        first = _known((self.python - self.r)[: self.first_stage])
+        whole, first = Estimate.of(self.differences), self._first
         if len(first) < 2:
             return Estimate(whole.value, math.nan, 0)
         error = float(first.std(ddof=1)) / math.sqrt(len(self.differences))
-        return Estimate(whole.value, max(error, whole.error), len(first) - 1)
+        return max(
+            Estimate(whole.value, error, len(first) - 1), whole, key=lambda each: each.interval()[1]
+        )
+
+    @property
+    def _first(self) -> Floats:
+        return _known((self.python - self.r)[: self.first_stage])
 
     def verdict(self, margin: float, tail: float) -> Verdict:
         if self.one_side_failed:
@@ -51,14 +56,14 @@ class Point:
         return Verdict.AGREE if self.difference.inside(-margin, margin) else Verdict.INCONCLUSIVE
 
     def replicates_wanted(self, margin: float, points: int) -> int:
-        """The size of both stages together. It follows from the first's spread, never its mean."""
-        first = self.differences[: self.first_stage]
-        if len(first) < 2:
-            return self.first_stage
-        reach = sum(
-            t_quantile(len(first) - 1, tail) for tail in (AGREE_TAIL, MISS_RATE / 2 / points)
-        )
-        return max(self.first_stage, math.ceil((reach * float(first.std(ddof=1)) / margin) ** 2))
+        """How many both intervals need. This follows from spreads, never from a mean."""
+        wanted = len(self.r)
+        for values in (self._first, self.differences) if len(self._first) > 1 else ():
+            reach = sum(
+                t_quantile(len(values) - 1, tail) for tail in (AGREE_TAIL, MISS_RATE / 2 / points)
+            )
+            wanted = max(wanted, math.ceil((reach * float(values.std(ddof=1)) / margin) ** 2))
+        return wanted
 
 
 def _known(values: Floats) -> Floats:
