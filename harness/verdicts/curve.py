@@ -9,6 +9,8 @@ from harness.verdicts.intervals import AGREE_TAIL, Estimate, Floats, Verdict, t_
 
 # The chance, over all of a run's points, that the second stage leaves a right port undecided.
 MISS_RATE = 0.02
+# It is shared at least so many ways, so that a lone point has the power to say `disagree` too.
+FEWEST_SHARES = 10
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class Point:
         wanted = len(self.r)
         for values in (self._first, self.differences) if len(self._first) > 1 else ():
             reach = sum(
-                t_quantile(len(values) - 1, tail) for tail in (AGREE_TAIL, MISS_RATE / 2 / points)
+                t_quantile(len(values) - 1, tail)
+                for tail in (AGREE_TAIL, MISS_RATE / 2 / max(points, FEWEST_SHARES))
             )
             wanted = max(wanted, math.ceil((reach * float(values.std(ddof=1)) / margin) ** 2))
         return wanted

@@ -59,7 +59,7 @@ def test_two_stages_keep_the_error_rates(spread, shift, verdict, least, most):
     for _ in range(runs):
         differences = random.normal(shift * MARGIN, spread, 1000)
         size = 5
-        while (wanted := min(point(differences[:size]).replicates_wanted(MARGIN, 10), 1000)) > size:
+        while (wanted := min(point(differences[:size]).replicates_wanted(MARGIN, 1), 1000)) > size:
             size = wanted
         hits += point(differences[:size]).verdict(MARGIN, TAIL) is verdict
     low, high = stats.binomtest(hits, runs).proportion_ci(0.99)
