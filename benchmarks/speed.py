@@ -100,13 +100,13 @@ def rows_of(work: str, timer: Callable[[int], dict[str, float]]) -> Iterator[lis
         ]
 
 
-def measure(caret_resamples: int) -> list[list[str]]:
+def measure(models: list[str], caret_resamples: int) -> list[list[str]]:
     warnings.simplefilter("ignore")
     r_session.load(Path(__file__).with_suffix(".R"))
-    fits = [row for model in rivals() for row in rows_of(model, partial(time_fits, model))]
+    fits = [row for model in models for row in rows_of(model, partial(time_fits, model))]
     tuned = [
         (f"caret, {model}", partial(time_train, model, resamples=caret_resamples))
-        for model in rivals()
+        for model in models
     ]
     return fits + [row for pair in tuned for row in rows_of(*pair)]
 
@@ -114,8 +114,10 @@ def measure(caret_resamples: int) -> list[list[str]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--caret-resamples", type=int, default=25)
+    parser.add_argument("--model", nargs="+", choices=list(rivals()), default=list(rivals()))
+    options = parser.parse_args()
     with open_executor(1, None) as executor:  # A worker is held to one thread.
         table = executor.submit(
-            "the benchmark", measure, parser.parse_args().caret_resamples
+            "the benchmark", measure, options.model, options.caret_resamples
         ).result()
     print_table(("R", "Python", "R, ms", "Python, ms", "median ratio", "worst ratio"), table)

@@ -29,7 +29,7 @@ MIN_PROBABILITY = 1e-9
 MAX_LOG_ODDS = math.log(1 / MIN_PROBABILITY - 1)
 MIN_CURVATURE = (1 + MIN_PROBABILITY) * MIN_PROBABILITY * (1 - MIN_PROBABILITY)
 MIN_LAMBDAS, MIN_GAIN, MAX_DEVIANCE_RATIO = 5, 1e-5, 0.999
-CLOSE = 1e-12  # A column this near to entering or not is a close call: rounding decides it.
+CLOSE = 1e-10  # A column this near to entering or not is a close call: rounding decides it.
 
 # Slots of Descent.counts and Descent.totals.
 STRONG, ACTIVE, SWEEPS, CLOSE_CALLS = 0, 1, 2, 3
@@ -57,11 +57,11 @@ class Descent(NamedTuple):
 
     beta: Floats  # (p,)
     before: Floats  # (p,): beta at the start of the Newton step
-    spread: Floats  # (p,): a column's sum of squares under `curvature`
+    spread: Floats  # (p,): an active column's sum of squares under `curvature`
     gradient: Floats  # (p,): absolute; kept fresh outside the strong set only
     is_strong: Flags  # (p,)
     is_active: Flags  # (p,)
-    strong: Ints  # columns that may move, ascending
+    strong: Ints  # columns that may move, ascending; the rest is work space
     active: Ints  # columns that have moved, in order of entry
     counts: Ints
     totals: Floats
@@ -71,21 +71,30 @@ class Descent(NamedTuple):
 
 
 @step
+def _activate(problem: Problem, fit: Descent, j: int) -> None:
+    fit.is_active[j] = True
+    fit.active[fit.counts[ACTIVE]] = j
+    fit.counts[ACTIVE] += 1
+    fit.spread[j] = weighted_squares(fit.curvature, problem.z[j], problem.like_glmnet)
+
+
+@step
 def _sweep(problem: Problem, fit: Descent, columns: Ints, lasso: float, ridge: float) -> float:
     """Update each column, then the intercept; return the largest weighted squared change."""
     residual, curvature, largest = fit.residual, fit.curvature, 0.0
     for k in range(len(columns)):
         j = columns[k]
-        z, spread = problem.z[j], fit.spread[j]
-        pull = dot(residual, z, problem.like_glmnet) + fit.beta[j] * spread
+        z = problem.z[j]
+        pull = dot(residual, z, problem.like_glmnet) + fit.beta[j] * fit.spread[j]
         excess = abs(pull) - lasso
         if not fit.is_active[j]:
-            fit.counts[CLOSE_CALLS] += excess * excess < CLOSE**2 * spread
+            if excess < -CLOSE * lasso:
+                continue
+            fit.counts[CLOSE_CALLS] += excess < CLOSE * lasso
             if excess <= 0:
                 continue
-            fit.is_active[j] = True
-            fit.active[fit.counts[ACTIVE]] = j
-            fit.counts[ACTIVE] += 1
+            _activate(problem, fit, j)
+        spread = fit.spread[j]
         beta = math.copysign(max(excess, 0.0), pull)
         beta = beta / (spread + ridge) if problem.like_glmnet else beta * (1 / (spread + ridge))
         change, fit.beta[j] = beta - fit.beta[j], beta
@@ -105,7 +114,7 @@ def _least_squares(
 ) -> None:
     """Sweep the strong set, then the active set until it settles, until the strong set does."""
     strong = fit.strong[: fit.counts[STRONG]]
-    for j in strong:
+    for j in fit.active[: fit.counts[ACTIVE]]:
         fit.before[j] = fit.beta[j]
         fit.spread[j] = weighted_squares(fit.curvature, problem.z[j], problem.like_glmnet)
     whole = True
@@ -135,9 +144,14 @@ def _linearise(problem: Problem, fit: Descent) -> None:
 
 @step
 def _refresh_gradients(problem: Problem, fit: Descent) -> None:
+    # The weak columns are listed first, so that no branch stands between their sums.
+    weak, count = fit.strong[fit.counts[STRONG] :], 0
     for j in range(len(fit.beta)):
-        if not fit.is_strong[j]:
-            fit.gradient[j] = abs(dot(fit.residual, problem.z[j], problem.like_glmnet))
+        if count < len(weak):
+            weak[count] = j
+            count += not fit.is_strong[j]
+    for j in weak:
+        fit.gradient[j] = abs(dot(fit.residual, problem.z[j], problem.like_glmnet))
 
 
 @step
@@ -178,12 +192,16 @@ def _solve(problem: Problem, fit: Descent, lasso: float, ridge: float, tolerance
 
 @step
 def _loss(problem: Problem, fit: Descent) -> float:
-    loss = 0.0
+    """The mean negative log-likelihood. Rows of one weight share a logarithm, which is slow."""
+    loss, product, usual = 0.0, 1.0, problem.weight[0]
     for i in range(len(problem.y)):
-        if problem.weight[i]:
-            q = min(max(fit.probability[i], MIN_PROBABILITY), 1 - MIN_PROBABILITY)
-            loss -= problem.weight[i] * math.log(q if problem.y[i] else 1 - q)
-    return loss
+        q = min(max(fit.probability[i], MIN_PROBABILITY), 1 - MIN_PROBABILITY)
+        likelihood = q if problem.y[i] else 1 - q
+        if problem.weight[i] == usual and product > 1e-290:
+            product *= likelihood
+        elif problem.weight[i]:
+            loss -= problem.weight[i] * math.log(likelihood)
+    return float(loss - usual * math.log(product))
 
 
 @kernel
