@@ -1,0 +1,1 @@
+"""A catalogue of right and wrong Python ports of R models."""

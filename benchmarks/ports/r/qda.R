@@ -1,0 +1,4 @@
+# Quadratic discriminant analysis.
+fit_predict <- function(x_train, y_train, x_test) {
+  predict(MASS::qda(x_train, y_train), x_test)$posterior[, 2]
+}
