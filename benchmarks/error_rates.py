@@ -1,192 +1,144 @@
-"""How often the verdict is right, for each port of the catalogue, over many seeds.
+"""How often the verdict is right, and its guess, for each port of the catalogue, over many seeds.
 
-    python -m benchmarks.error_rates --seeds 32
+    python -m benchmarks.error_rates
 
-Each run is the default study, through the harness's own two stages and checks. python_impl stands
-in for R, whose numbers it gives from the same seeds, and fits are shared among the ports of a
-seed. Finished runs are appended to a log, so the command can be stopped and started again.
+Each run goes through the harness's own two stages and checks. Finished runs are appended to a log,
+so the command can be stopped and started again.
 """
 
 import argparse
 import json
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from concurrent.futures import as_completed
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.catalogue import AT_MARGIN, CATALOGUE, RIGHT, WRONG, Port
-from harness.cells import Cell, Probe
-from harness.comparison.gathering import Gathering
-from harness.comparison.judging import judge, run_tail
-from harness.comparison.study import CompareOptions, Study
+from benchmarks.ports import built, mistakes, right
+from benchmarks.ports.built import AT_MARGIN, RIGHT, WRONG, Port
+from benchmarks.ports.entry import Entry
+from benchmarks.ports.trial import SharedR, run_trial
+from benchmarks.timing import print_table
 from harness.execution.executors import open_executor
-from harness.execution.progress import Progress
-from harness.execution.runner import Runner
 from harness.limits import cores
-from harness.models import PINNED, PINNED_PLATFORM, STEPPED_GLM, Model
-from harness.outcomes import Outcome
-from harness.sides.learners import built_in_learner
-from harness.sides.ports import Learner
-from harness.sides.python_side import PythonSide
-from harness.sides.sklearn_port import closest_in_sklearn
-from harness.storage.store import Store
-from harness.verdicts.intervals import Verdict, disagree_tail, worst
-from python_impl.arrays import Floats, Ints
 
-
-@dataclass
-class StandInR:
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-
-    name, identity, in_worker, workers = "R", None, False, 1
-    versions = PINNED | {"platform": PINNED_PLATFORM}
-
-    def has(self, unit: Cell | Probe) -> bool:
-        return True
-
-    def run(self, units: Any) -> list[Outcome]:
-        if missing := [unit for unit in units if unit.key not in self.outcomes]:
-            self.outcomes |= zip(
-                (unit.key for unit in missing), PythonSide().run(missing), strict=True
-            )
-        return [self.outcomes[unit.key] for unit in units]
+MISTAKE = "everyday mistakes"
+KINDS = {RIGHT: "right", AT_MARGIN: "at the margin", WRONG: "built wrong", MISTAKE: MISTAKE}
+# A right port of these takes a minute or two of seeds, and one of the others a few seconds.
+NOISY = ("ranger", "gbm", "svm.R", "cv_glmnet.R")
+SLOW = ("naive_bayes.R", "glm_imputed.R")
 
 
 @dataclass(frozen=True)
-class CatalogueSide(PythonSide):
-    entry: Port = CATALOGUE[0]
-    fits: dict[object, Floats] = field(default_factory=dict)
+class Listed:
+    kind: str
+    port: Port | Entry
 
-    in_worker = False
+    @property
+    def name(self) -> str:
+        port = self.port
+        if isinstance(port, Port):
+            return f"{port.model}: {port.name}"
+        return f"{port.name} ({port.table})" if port.table else port.name
 
-    def learner(self, model: Model) -> Learner:
-        if model == STEPPED_GLM:
-            return built_in_learner(model)
-        changed = replace(model, settings=self.entry.settings)
-        plain = closest_in_sklearn(model) if self.entry.sklearn else built_in_learner(changed)
-
-        def learner(x: Floats, y: Ints, new_x: Floats, seed: int) -> Floats:
-            key = changed, self.entry.sklearn, seed, new_x.shape, x[:, 0].tobytes()
-            if key not in self.fits:
-                self.fits[key] = plain(x, y, new_x, seed)
-            return (
-                self.entry.change(self.fits[key], x, y, new_x)
-                if self.entry.change
-                else self.fits[key]
-            )
-
-        return learner
+    @property
+    def every(self) -> int:
+        """It is run at one seed in so many. It takes the most runs to show a rare `disagree`."""
+        if self.kind != RIGHT or self.port.model in NOISY:
+            return 15
+        return 3 if self.port.model in SLOW else 1
 
 
-def run_seed(seed: int, numbers: Sequence[int]) -> list[dict[str, Any]]:
-    r, rows = StandInR(), []
-    fits: dict[object, Floats] = {}
-    for port in (CATALOGUE[number] for number in numbers):
-        began = time.process_time()
-        options = CompareOptions(
-            model=port.model,
-            p=port.p,
-            seed=seed,
-            independent_seeds=True,
-            port_validation=port.procedure,
-        )
-        study = Study.of(options)
-        side = CatalogueSide(None, study.procedure, True, entry=port, fits=fits)
-        no_workers: Any = r  # Both sides run in this process.
-        evidence = Gathering(study, Runner(no_workers, Store(), Progress(False)), r, side).gather()
-        (comparison,) = judge(evidence, r.versions, run_tail(study))
-        points = [point for point, _ in comparison.points.values()]
-        rows.append(
-            {
-                "seed": seed,
-                "port": f"{port.model}: {port.name}",
-                "verdict": comparison.verdict,
-                "curve": worst(
-                    point.verdict(study.margin, disagree_tail(len(points))) for point in points
-                ),
-                "t test": _plain_t_test(
-                    np.array([point.differences[: study.replicates] for point in points])
-                ),
-                "seconds": time.process_time() - began,
-            }
-        )
-    return rows
+CATALOGUE = [
+    *(Listed(port.kind, port) for port in built.BUILT),
+    *(Listed(RIGHT, entry) for entry in right.RIGHT),
+    *(Listed(MISTAKE, entry) for entry in mistakes.MISTAKES),
+]
 
 
-def _plain_t_test(differences: Floats) -> Verdict:
-    """The usual mistake: agreement unless some p differs at 5%, with Bonferroni's correction."""
-    tail = disagree_tail(len(differences))
-    size, spread = differences.shape[1], differences.std(axis=1, ddof=1)
-    significant = (
-        np.abs(differences.mean(axis=1))
-        > stats.t.isf(tail, size - 1) * spread / np.sqrt(size) + 1e-12
-    )
-    return Verdict.DISAGREE if significant.any() else Verdict.AGREE
-
-
-def _rate(runs: pd.DataFrame, check: str, verdict: str) -> str:
-    hits = int((runs[check] == verdict).sum())
-    low, high = stats.binomtest(hits, len(runs)).proportion_ci()
-    return f"{hits / len(runs):.1%} ({100 * low:.1f} to {100 * high:.1f})"
-
-
-def tables(runs: pd.DataFrame) -> str:
-    runs = runs.assign(
-        kind=runs["port"].map({f"{port.model}: {port.name}": port.kind for port in CATALOGUE})
-    )
-    lines = ["| ports | runs | judged by | agree | disagree |", "| --- | --- | --- | --- | --- |"]
-    for kind in (RIGHT, AT_MARGIN, WRONG):
-        own = runs[runs["kind"] == kind]
-        for check, name in (
-            ("verdict", "**the verdict**"),
-            ("curve", "the curve alone"),
-            ("t test", "a plain t test"),
-        ):
-            lines.append(
-                f"| {kind} | {len(own)} | {name} | {_rate(own, check, 'agree')} | "
-                f"{_rate(own, check, 'disagree')} |"
-            )
-    lines += [
-        "",
-        "| port | is | runs | agree | disagree | curve alone agrees | t test agrees |",
-        "| --- " * 7 + "|",
+def run_model(seed: int, model: str) -> list[dict[str, Any]]:
+    """The ports of one model share R's side."""
+    r = SharedR()
+    fits: dict[Any, Any] = {}
+    return [
+        {"port": each.name, "model": model, **run_trial(each.port, seed, r, fits)}
+        for each in CATALOGUE
+        if each.port.model == model and seed % each.every == 0
     ]
-    for port in CATALOGUE:
-        own = runs[runs["port"] == f"{port.model}: {port.name}"]
-        counts = [(own[check] == "agree").sum() for check in ("verdict", "curve", "t test")]
-        counts.insert(1, (own["verdict"] == "disagree").sum())
-        lines.append(
-            f"| {port.model}: {port.name} | {port.kind} | {len(own)} | "
-            f"{' | '.join(map(str, counts))} |"
+
+
+def _rate(hits: pd.Series) -> str:
+    low, high = stats.binomtest(int(hits.sum()), len(hits)).proportion_ci()
+    return f"{hits.mean():.1%} ({100 * low:.1f} to {100 * high:.2f})"
+
+
+def _rates(runs: pd.DataFrame) -> Iterator[list[str]]:
+    checks = {"verdict": "**the verdict**", "curve": "the curve alone", "t test": "a plain t test"}
+    for kind, words in KINDS.items():
+        own = runs[runs["kind"] == kind]
+        for check, name in checks.items() if len(own) else ():
+            rates = [_rate(own[check] == verdict) for verdict in ("agree", "disagree")]
+            yield [words, str(len(own)), name, *rates]
+
+
+def _by_port(runs: pd.DataFrame) -> Iterator[list[str]]:
+    for each in CATALOGUE:
+        own = runs[runs["port"] == each.name]
+        if len(own):
+            counts = [len(own), *((own["verdict"] == k).sum() for k in ("agree", "disagree"))]
+            guessed = ", ".join(sorted(set(own["guess"].dropna())))
+            margin = f"{own['margin'].max():g}"
+            yield [each.name, KINDS[each.kind], *map(str, counts), margin, guessed]
+
+
+def report(runs: pd.DataFrame) -> None:
+    listed = runs["port"].map({each.name: each for each in CATALOGUE})
+    runs = runs.assign(kind=[each.kind for each in listed], cause=[k.port.cause for k in listed])
+    print_table(("ports", "runs", "judged by", "agree", "disagree"), _rates(runs))
+    guessed = runs.dropna(subset="guess")
+    correct = pd.Series(
+        [row.cause in row.guess.split(" or ") for row in guessed.itertuples()], dtype=bool
+    )
+    if len(correct):
+        print(
+            f"Of {(runs['verdict'] == 'disagree').sum()} runs that disagree, {len(correct)} had a "
+            f"guess, and {correct.sum()} of those were right: {_rate(correct)}.\n"
         )
-    return "\n".join([*lines, "", f"{runs['seconds'].sum() / 3600:.1f} core-hours."])
+    columns = ("port", "is", "runs", "agree", "disagree", "widest margin", "guess")
+    print_table(columns, _by_port(runs))
+    print(f"{runs['seconds'].sum() / 3600:.1f} core-hours.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=32)
+    parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument("--log", type=Path, default=Path("results/error-rates.jsonl"))
     options = parser.parse_args()
     options.log.parent.mkdir(parents=True, exist_ok=True)
     options.log.touch()
-    done = {json.loads(line)["seed"] for line in options.log.read_text().splitlines()}
+    logged = map(json.loads, options.log.read_text().splitlines())
+    done = {(row["seed"], row["model"]) for row in logged}
+    wanted = [
+        (seed, each.port.model)
+        for seed in range(1, options.seeds + 1)
+        for each in CATALOGUE
+        if seed % each.every == 0
+    ]
     with open_executor(options.jobs, None) as executor:
-        calls = []
-        for seed in sorted(set(range(1, options.seeds + 1)) - done):
-            numbers = [k for k, port in enumerate(CATALOGUE) if seed % port.every == 0]
-            calls.append(executor.submit(f"seed {seed}", run_seed, seed, numbers))
+        calls = [
+            executor.submit(f"{model} at seed {seed}", run_model, seed, model)
+            for seed, model in dict.fromkeys(wanted)
+            if (seed, model) not in done
+        ]
         for call in as_completed(calls):
             with options.log.open("a") as log:
                 log.writelines(json.dumps(row) + "\n" for row in call.result())
     runs = pd.read_json(options.log, lines=True)
-    print(tables(runs[runs["seed"] <= options.seeds]))
+    report(runs[runs["seed"] <= options.seeds])
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
-"""The units of work. A unit's key names everything that decides its inputs."""
+"""A cell, the unit of work of a curve. Its key names everything that decides its inputs."""
 
 import json
 import math
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
-from harness.data import Data, Simulation
+from harness.data import Data
 from harness.models import Model
 from harness.schemes import Validation
-
-SEEDS_A_ROUND = 2
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,13 @@ class Cell:
     p: int
     replicate: int
     seed: int
+    round: int = 1  # A later one has the same rows and resamples, and other seeds for the learner.
 
     @property
     def key(self) -> str:
         coordinates = [self.p, self.replicate, self.seed]
+        if self.round > 1:
+            coordinates.append(self.round)
         return json.dumps([self.model.key, self.data.key, astuple(self.validation), *coordinates])
 
     @property
@@ -38,59 +39,13 @@ class Cell:
         return f"cell ({self.model.name}, {self.validation.name}, {where})"
 
 
-@dataclass(frozen=True)
-class Design:
-    """A kind of data on which the prediction check tries a learner."""
-
-    name: str
-    data: Data
-    p: int
-
-    def __str__(self) -> str:
-        return f"{self.name}, p = {self.p}"
-
-
-@dataclass(frozen=True)
-class Probe:
-    """One data set of a design, and one round of two fits to a resample of it."""
-
-    model: Model
-    design: Design
-    number: int
-    seed: int
-    round: int = 1
-
-    @property
-    def key(self) -> str:
-        coordinates = [self.design.p, self.number, self.seed, self.round]
-        return json.dumps([self.model.key, self.design.data.key, "probe", *coordinates])
-
-    @property
-    def cost(self) -> float:
-        return SEEDS_A_ROUND * r_seconds(self.model, self.design.data.n, self.design.p, False)
-
-    def __str__(self) -> str:
-        kind = "simulated data set" if isinstance(self.design.data, Simulation) else "resample"
-        return f"probe ({self.model.name}, {self.design}, {kind} {self.number})"
-
-
 def cell_jobs(cells: Iterable[Cell]) -> list[list[Cell]]:
     """The cells, in lists that share their fits."""
     jobs: dict[object, list[Cell]] = {}
     for each in cells:
         shared = each.model, each.data, each.validation.family, each.p, each.replicate
-        jobs.setdefault(shared, []).append(each)
+        jobs.setdefault((shared, each.round), []).append(each)
     return list(jobs.values())
-
-
-def awkward_designs(n: int, p: int) -> list[Design]:
-    """Kinds of data that show what balanced standard noise hides."""
-    return [
-        Design("a real signal", Simulation(n, n // 2, 1.5), p),
-        Design("rare events", Simulation(n, max(2, n // 5), 0.5), p),
-        Design("unequal scales", Simulation(n, n // 2, 1.0, "scales"), p),
-        Design("tied values", Simulation(n, n // 2, 1.0, "ties"), p),
-    ]
 
 
 def r_seconds(model: Model, n: int, p: int, tuned: bool) -> float:

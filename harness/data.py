@@ -1,6 +1,7 @@
 """Where a cell's rows come from: a simulation, or a user's table."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -23,6 +24,16 @@ class Simulation:
         return [self.n, self.events, float(self.signal), self.shape]
 
 
+@dataclass(frozen=True)
+class FrameColumn:
+    """What a column of numbers stands for in a data frame. A level's number is its position."""
+
+    name: str
+    kind: Literal["number", "logical", "factor", "ordered"]
+    levels: tuple[str, ...] = ()
+    incomplete: bool = False  # whether any value is missing, and so NaN
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A user's table, coded once for both sides."""
@@ -35,6 +46,9 @@ class Table:
     negative: str
     source: str
     notes: tuple[str, ...] = ()  # what was done to the file to get here
+    row_names: Sequence[str] = field(default=(), repr=False)  # where the user finds each row
+    coded: tuple[str, ...] = ()  # the columns that became dummies or contrasts
+    columns: tuple[FrameColumn, ...] = ()  # if nothing was coded, for --as-frame
 
     @property
     def n(self) -> int:
@@ -46,7 +60,8 @@ class Table:
 
     @cached_property
     def key(self) -> object:
-        return hashlib.sha256(self.x.tobytes() + self.y.tobytes()).hexdigest()[:32]
+        meanings = "".join(repr([each.kind, *each.levels]) for each in self.columns).encode()
+        return hashlib.sha256(self.x.tobytes() + self.y.tobytes() + meanings).hexdigest()[:32]
 
 
 Data = Simulation | Table
@@ -56,6 +71,7 @@ def described(data: Data) -> dict[str, object]:
     """The data's entry in a summary."""
     if isinstance(data, Simulation):
         return {"n": data.n, "events": data.events, "signal": data.signal, "table": None}
-    names = ("source", "outcome", "positive", "negative", "features", "notes")
-    table = {name: getattr(data, name) for name in names} | {"digest": data.key}
+    names = ("source", "outcome", "positive", "negative", "features", "notes", "coded")
+    table = {name: getattr(data, name) for name in names}
+    table |= {"digest": data.key, "as_frame": bool(data.columns)}
     return {"n": data.n, "events": data.events, "signal": None, "table": table}

@@ -22,7 +22,9 @@ class DataOptions:
     drop: parsing.Names = ()
     keep: parsing.Names = ()
 
-    def data_and_grid(self, default_grid: parsing.Grid) -> tuple[Data, tuple[int, ...]]:
+    def data_and_grid(
+        self, default_grid: parsing.Grid, as_frame: bool = False
+    ) -> tuple[Data, tuple[int, ...]]:
         if self.data is None:
             self._refuse(("outcome", "positive", "drop", "keep"), "goes with --data")
             return self._simulation(), parsing.grid(default_grid if self.p is None else self.p)
@@ -33,7 +35,7 @@ class DataOptions:
             raise HarnessError("--data needs --outcome, the column that holds the two classes.")
         from harness.tables.loading import load_table
 
-        table = load_table(self.data, self.outcome, self.positive, self.drop, self.keep)
+        table = load_table(self.data, self.outcome, self.positive, self.drop, self.keep, as_frame)
         return table, (table.x.shape[1],)
 
     def _refuse(self, options: tuple[str, ...], because: str) -> None:

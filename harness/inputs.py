@@ -11,18 +11,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from harness.cells import SEEDS_A_ROUND, Cell, Design, Probe
+from harness.cells import Cell
 from harness.data import Data, Simulation, Table
 from harness.schemes import Validation
 from python_impl.arrays import Floats, Ints
-from python_impl.resampling import held_out
 from python_impl.rrandom import INTEGER_MAX, RRandom
 from python_impl.validation import draw_resamples
 
 SIGNAL_FEATURES = 5
 SCALES = (0.1, 0.3, 1.0, 3.0, 10.0)
-FRESH_PROBE_ROWS = 100
-MOST_PROBE_ROWS = 500  # of the training rows that are predicted, and of the unseen ones
 
 
 class Purpose(IntEnum):
@@ -58,21 +55,7 @@ class CellInputs:
 
     def digest(self, count: int) -> str:
         """Of the inputs of a cell that uses the first `count` resamples."""
-        return _digest(self.x, self.y, self.seeds[: count + 1], *self.resamples[:count])
-
-
-@dataclass(frozen=True)
-class ProbeInputs:
-    x_train: Floats
-    y_train: Ints
-    x_test: Floats  # first the distinct training rows, then unseen ones
-    seen: int  # how many of x_test are training rows
-    seeds: Ints
-    other_seeds: Ints
-
-    @property
-    def digest(self) -> str:
-        return _digest(self.x_train, self.y_train, self.x_test, self.seeds)
+        return digest_of(self.x, self.y, self.seeds[: count + 1], *self.resamples[:count])
 
 
 def simulate(design: Simulation, p: int, draws: RRandom) -> tuple[Floats, Ints]:
@@ -107,8 +90,9 @@ def cell_inputs(cells: list[Cell]) -> CellInputs:
     where = cell.p, cell.replicate
     x, y = data_set(cell.data, *where, cell.seed)
     resamples = resamples_of(cell.validation, y, cell.seed, *where)
+    seeded = where if cell.round == 1 else (*where, cell.round)
     seeds, other_seeds = (
-        stream(cell.seed, purpose, *where).sample(INTEGER_MAX, len(resamples) + 1, replace=True)
+        stream(cell.seed, purpose, *seeded).sample(INTEGER_MAX, len(resamples) + 1, replace=True)
         for purpose in (Purpose.SEEDS, Purpose.OTHER_SEEDS)
     )
     return CellInputs(x, y, resamples, seeds, other_seeds)
@@ -123,44 +107,7 @@ def fresh_sample(signal: float, p: int, replicate: int, seed: int) -> tuple[Floa
     )
 
 
-def probe_inputs(probe: Probe) -> ProbeInputs:
-    seeds, other_seeds = (
-        stream(
-            probe.seed, purpose, *_probe_coordinates(probe.design, probe.number), probe.round
-        ).sample(INTEGER_MAX, SEEDS_A_ROUND, replace=True)
-        for purpose in (Purpose.SEEDS, Purpose.OTHER_SEEDS)
-    )
-    return ProbeInputs(*_probe_data(probe.design, probe.number, probe.seed), seeds, other_seeds)
-
-
-def _probe_coordinates(design: Design, number: int) -> tuple[int, int, int]:
-    # Designs differ by more than a shift of the same noise, so that their verdicts are independent.
-    kind = hashlib.sha256(repr(design.data.key).encode()).digest()
-    return int.from_bytes(kind[:3]), design.p, number
-
-
-@lru_cache(maxsize=1)
-def _probe_data(design: Design, number: int, seed: int) -> tuple[Floats, Ints, Floats, int]:
-    data, draws = design.data, stream(seed, Purpose.PROBE, *_probe_coordinates(design, number))
-    y: Ints
-    if isinstance(data, Table):
-        x, y, fresh = data.x, data.y, data.x[:0]
-    else:
-        x, y = simulate(data, design.p, draws)
-        events = FRESH_PROBE_ROWS * data.events // data.n
-        fresh, _ = simulate(
-            Simulation(FRESH_PROBE_ROWS, events, data.signal, data.shape), design.p, draws
-        )
-    while True:
-        rows = draws.indices(data.n, replace=True)
-        unseen = held_out(data.n, rows)
-        if 2 <= y[rows].sum() <= data.n - 2 and len(unseen):
-            break
-    seen, unseen = (draws.sample(part)[:MOST_PROBE_ROWS] for part in (np.unique(rows), unseen))
-    return x[rows], y[rows], np.vstack([x[seen], x[unseen], fresh]), len(seen)
-
-
-def _digest(*arrays: Floats | Ints) -> str:
+def digest_of(*arrays: Floats | Ints) -> str:
     digest = hashlib.sha256()
     for array in arrays:
         # Single precision: C libraries differ in a logarithm's last bit, and so do normal draws.

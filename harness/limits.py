@@ -19,6 +19,7 @@ MOST = {
     "--repeats": 10_000,
     "--replicates": 10_000,
     "--probes": 10_000,
+    "--budget": 100_000_000,
     "--draws": 100_000,
     "--jobs": 1024,
     "grid points": 1000,

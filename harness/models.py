@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from harness.data import FrameColumn
 from harness.errors import HarnessError, unknown
 from harness.user_code import SourceFile
 
@@ -109,9 +110,9 @@ class Model:
     name: str
     settings: tuple[tuple[str, Value], ...] = ()
     r_file: SourceFile | None = None
-    features: tuple[
-        str, ...
-    ] = ()  # the column names that a user's R model sees, if not Y1, Y2, ...
+    # The column names that a user's R model sees, if not Y1, Y2, ...
+    features: tuple[str, ...] = ()
+    columns: tuple[FrameColumn, ...] = ()  # if it and its port get data frames
 
     @property
     def built_in(self) -> BuiltIn | None:
@@ -124,7 +125,9 @@ class Model:
 
     @property
     def key(self) -> object:
-        return [self.r_file.digest, *self.features] if self.r_file else [self.name, *self.settings]
+        if self.r_file:
+            return [self.r_file.text_digest, *self.features]
+        return [self.name, *self.settings]
 
     def setting(self, name: str, default: Any) -> Any:
         return dict(self.settings).get(name, default)

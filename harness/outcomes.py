@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+Opened = tuple[tuple[str, str], ...]
+"""The names and digests of files."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -17,6 +20,7 @@ class Outcome:
     probabilities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     abridged: bool = False
     fragile: bool = False  # glm warned, so rounding may have steered R's numbers
+    opened: Opened = ()  # by a user's R model, itself among them; empty in format 1
     # Of a cell:
     estimate: float = math.nan
     rounded: float = math.nan  # the estimate from MLeval's two-decimal AUCs
@@ -26,3 +30,7 @@ class Outcome:
     # Of a probe:
     seen: int = 0  # how many of each fit's predictions are for training rows
     drift: float = 0.0  # how far a port's predictions moved when it was given the same seed again
+    error: str = ""  # why the side has no answer
+    separated: bool = False  # a logistic regression had no optimum
+    clamped: bool = False  # glmnet's path ended above s
+    wobble: float = 0.0  # how far an R model moved a row when its training rows were reversed

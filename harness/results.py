@@ -36,6 +36,10 @@ def _frame(rows: list[dict[str, Any]]) -> "pd.DataFrame":
 
 
 class ComparisonResult(Result):
+    def plot(self) -> "Figure":
+        """Both sides' curves, overlaid."""
+        return figures(self.summary)["overlay"]
+
     @property
     def verdict(self) -> str:
         """``agree``, ``disagree`` or ``inconclusive``."""

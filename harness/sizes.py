@@ -12,6 +12,7 @@ DEFAULTS: dict[str, Any] = {
     "caret": 25,
     "repeats": 10,
     "probes": 30,
+    "budget": 30_000,
     "draws": 199,
 }
 QUICK: dict[str, Any] = {
@@ -20,6 +21,7 @@ QUICK: dict[str, Any] = {
     "caret": 3,
     "repeats": 2,
     "probes": 10,
+    "budget": 6000,
     "draws": 39,
 }
 

@@ -7,7 +7,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cloudpickle
@@ -31,13 +31,18 @@ class SourceFile:
     def digest(self) -> str:
         return hashlib.sha256(json.dumps([self.text, self.companions]).encode()).hexdigest()[:16]
 
+    @property
+    def text_digest(self) -> str:
+        """Of this file alone, and so the same from any working folder."""
+        return replace(self, companions=()).digest
+
     @classmethod
-    def read(cls, path: Path, language: str) -> "SourceFile":
+    def read(cls, path: Path, language: str, working_folder: Path | None = None) -> "SourceFile":
         if not path.is_file():
             raise HarnessError(f"There is no file {path}.")
         path = path.resolve()
         # Python finds imports beside the file; R finds what it sources from the working folder.
-        folder = path.parent if language == "python" else Path.cwd()
+        folder = path.parent if language == "python" else working_folder or Path.cwd()
         named = _imported if language == "python" else _SOURCE.findall
         text = _text(path)
         companions: dict[str, str] = {}

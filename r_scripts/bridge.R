@@ -42,9 +42,28 @@ versions <- function(packages) {
     sapply(packages, version_of, simplify = FALSE))
 }
 
+# Rows as a user's model gets them: a matrix under the table's names, or else a data frame.
+as_given <- function(x, model) {
+  if (length(model$features)) colnames(x) <- model$features
+  if (!length(model$columns)) {
+    return(x)
+  }
+  restored <- function(number, column) {
+    values <- unname(x[, number])
+    values[is.na(values)] <- NA
+    switch(column$kind,
+      number = values,
+      logical = as.logical(values),
+      factor(values, seq_along(column$levels) - 1, column$levels, ordered = column$kind == "ordered")
+    )
+  }
+  list2DF(setNames(Map(restored, seq_len(ncol(x)), model$columns), model$features))
+}
+
 # A user's fit_predict, held to its contract. The time limit is that of one call.
 user_learner <- function(model) {
   if (!identical(session$code, model$code)) {
+    watch_files()
     session$user <- new.env(parent = globalenv())
     eval(parse(text = model$code, srcfile = model$name), session$user)
     session$code <- model$code
@@ -54,7 +73,8 @@ user_learner <- function(model) {
     stop(model$name, " must define a function fit_predict(x_train, y_train, x_test)")
   }
   function(x_train, y_train, x_test) {
-    if (length(model$features)) colnames(x_train) <- colnames(x_test) <- model$features
+    x_train <- as_given(x_train, model)
+    x_test <- as_given(x_test, model)
     model$restart_clock(model$seconds)
     value <- user$fit_predict(x_train, y_train, x_test)
     if (!is.numeric(value) || length(value) != nrow(x_test)) {
@@ -110,9 +130,21 @@ run_probe <- function(model, x_train, y_train, x_test, seeds) {
   fit_predict <- learner_of(model)
   x_train <- as_features(x_train, length(y_train))
   x_test <- as_features(x_test, length(x_test) / ncol(x_train))
-  with_seed <- function(seed) {
+  with_seed <- function(seed, rows = seq_along(y_train)) {
     seed_stream(seed)
-    fit_predict(x_train, as_classes(y_train), x_test)
+    fit_predict(x_train[rows, , drop = FALSE], as_classes(y_train[rows]), x_test)
   }
-  with_fragility(model, list(probabilities = unlist(lapply(seeds, with_seed))))
+  clamped <- FALSE
+  outcome <- withCallingHandlers(
+    with_fragility(model, watching_fits(unlist(lapply(seeds, with_seed)))),
+    clamped_penalty = function(condition) clamped <<- TRUE
+  )
+  # Of a user's model we know nothing, so one that ignores its seed gets its rows in reverse too.
+  by_seed <- matrix(outcome$probabilities, ncol = length(seeds))
+  wobble <- 0
+  if (!is.null(model$code) && identical(by_seed[, 1], by_seed[, length(seeds)])) {
+    reversed <- tryCatch(with_seed(seeds[1], rev(seq_along(y_train))), error = function(e) NA)
+    wobble <- max(0, abs(reversed - by_seed[, 1]), na.rm = TRUE)
+  }
+  c(outcome, clamped = clamped, wobble = wobble)
 }

@@ -9,6 +9,10 @@ fit_ranger <- function(x, y, ...) {
 
 fit_glmnet <- function(x, y, s = 0.01, ...) {
   path <- glmnet::glmnet(x, y, family = "binomial", ...)
+  # predict then gives the model of the last lambda, and says nothing.
+  if (s < min(path$lambda)) {
+    signalCondition(structure(list(), class = c("clamped_penalty", "condition")))
+  }
   function(new_x) predict(path, new_x, s = s, type = "response")[, 1]
 }
 

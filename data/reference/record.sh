@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records recorded.zip afresh from live R:  ./run exec data/reference/record.sh
-# It takes about 80 minutes of one core, nearly all of it caret's tuning of ranger.
+# It takes about 90 minutes of one core, most of it caret's tuning of ranger.
 set -euo pipefail
 recording=$(dirname "$0")/recorded.zip
 rm -f "$recording"
@@ -9,7 +9,9 @@ record() { python -m harness compare --r live --record "$recording" --out result
 # R's side is the same under every one of these Python sides. They are not python_impl with shared
 # seeds so that the second stage runs, and what a right port will need of R is recorded too.
 record --independent-seeds
-record --independent-seeds --model ranger --p 5 --replicates 15
-record --port sklearn --model glmnet
+record --independent-seeds --model ranger --p 5,55 --replicates 20
+record --port sklearn --model glmnet --replicates 10
+record --model glmnet --p 5,55,455 --replicates 20
+record --model glmnet --p 455 --probes 120
 record --independent-seeds --quick
 record --model ranger,glmnet,gbm --validation caret:optimism_boot

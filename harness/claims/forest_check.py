@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import ParameterSampler
 
-from harness.cells import Design, Probe, awkward_designs
 from harness.claims.notebook import TREES, N, search_space
 from harness.data import Simulation
 from harness.execution.runner import Runner
-from harness.inputs import probe_inputs
 from harness.installation import python_identity
 from harness.models import Model
 from harness.outcomes import Outcome
+from harness.probes.designs import Design, Probe, awkward_designs
+from harness.probes.inputs import probe_inputs
 from harness.verdicts.intervals import disagree_tail, worst
 from harness.verdicts.predictions import Fits, Measurement
 from python_impl import RandomForest
@@ -92,6 +92,7 @@ def check_forests(runner: Runner, seed: int, settings: int = SETTINGS) -> list[d
             )
             for _, (theirs, ours) in runner.run(f"Forest {number + 1} of {settings}", jobs, sides)
         ]
+        assert isinstance(design.data, Simulation)
         prevalence = design.data.events / design.data.n
         found = [
             Measurement.of([each.part(part) for each in fits], MARGIN, prevalence)

@@ -52,7 +52,11 @@ Repeats = Annotated[
 ]
 Probes = Annotated[
     int | None,
-    _option("--probes", "N", "Data sets for each design of the prediction check. Default: 30."),
+    _option(
+        "--probes",
+        "N",
+        "Data sets for each design of the prediction check; some get more. Default: 30.",
+    ),
 ]
 Resamples = Annotated[
     int | None, _option("--resamples", "N", "Bootstrap resamples. Default: 50; 25 under caret:.")
@@ -127,7 +131,28 @@ Keep = Annotated[
 ]
 Margin = Annotated[
     float | None,
-    _option("--margin", "X", "Largest difference that counts as agreement. Default: 0.01."),
+    _option(
+        "--margin",
+        "X",
+        "Largest root mean square difference that counts as agreement. Default: 0.01, "
+        "widened where R's own seed noise puts that out of reach.",
+    ),
+]
+Budget = Annotated[
+    int | None,
+    _option(
+        "--budget",
+        "FITS",
+        "Most fits of the second stage, on each side. Default: 30,000 for each model and method.",
+    ),
+]
+AsFrame = Annotated[
+    bool,
+    _option(
+        "--as-frame",
+        None,
+        "Hand --data to your R model and port as data frames, with factors and missing values.",
+    ),
 ]
 RealMleval = Annotated[
     bool, _option("--real-mleval", None, "Let the real MLeval package give R's two-decimal AUCs.")

@@ -1,20 +1,22 @@
-"""What the checks need of the sides' outcomes. It stays small, however large the outcomes are."""
+"""What the checks need of the sides' outcomes. It stays small, however large the cells' are."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.cells import SEEDS_A_ROUND, Cell, Design, Probe
+from harness.cells import Cell
 from harness.comparison import plan
 from harness.comparison.study import Study
+from harness.comparison.tried import Facts, Rounds, SetAside, Tried, tried
 from harness.models import STEPPED_GLM, Model
 from harness.outcomes import Outcome
+from harness.probes.designs import Design, Probe
 from harness.schemes import Validation
 from harness.verdicts.curve import Point
 from harness.verdicts.exact import Gap
-from harness.verdicts.predictions import Fits
 
 
 @dataclass(frozen=True)
@@ -32,26 +34,52 @@ class CellPair:
 class Evidence:
     study: Study
     seconds: dict[str, float] = field(default_factory=lambda: {"r": 0.0, "python": 0.0})
-    trials: list[tuple[Outcome, float]] = field(default_factory=list)
+    trials: dict[Cell, tuple[Outcome, float]] = field(default_factory=dict)
+    port_errors: dict[Probe, str] = field(default_factory=dict)  # where R has an answer
+    # By model: the second stage's fits on each side, and what a recording could not give.
+    spent: dict[Model, int] = field(default_factory=lambda: defaultdict(int))
+    unrecorded: dict[Model, list[Cell | Probe]] = field(default_factory=lambda: defaultdict(list))
+    cut_short: set[Model] = field(default_factory=set)  # in the second stage, by a recording
+    over_budget: set[Model] = field(default_factory=set)
+    unwatched: bool = False  # Some outcome of a user's R model does not say which files it read.
     _cells: dict[tuple[Model, Validation, int], dict[int, CellPair]] = field(
         default_factory=lambda: defaultdict(dict)
     )
-    _probes: dict[tuple[Model, Design], dict[Probe, tuple[Outcome, Outcome]]] = field(
-        default_factory=lambda: defaultdict(dict)
+    _reseeded: dict[Cell, float] = field(default_factory=dict)
+    _probes: dict[tuple[Model, Design], dict[int, Rounds]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(dict))
     )
+    _facts: dict[tuple[Design, int], Facts] = field(default_factory=dict)
+    _tried: dict[Probe, Tried | SetAside] = field(default_factory=dict)
 
     def add(self, unit: Cell | Probe, r: Outcome, python: Outcome) -> None:
         self.seconds["r"] += r.seconds
         self.seconds["python"] += python.seconds
+        self.unwatched |= bool(unit.model.r_file and not r.opened)
         if isinstance(unit, Probe):
-            self._probes[unit.model, unit.design][unit] = r, python
+            self._add_probe(unit, r, python)
         elif unit.model == STEPPED_GLM:
-            self.trials.append((r, python.estimate))
+            self.trials[unit] = r, python.estimate
         else:
-            gap = Gap.between(str(unit), r, python)
+            # A ported procedure gives its estimate and nothing else.
+            theirs = _bare(r) if self.study.procedure else r
+            ours = replace(python, skipped=r.skipped) if self.study.procedure else python
             has_nan = bool(np.isnan(python.probabilities).any() > np.isnan(r.probabilities).any())
+            gap = Gap.between(str(unit), theirs, ours)
             pair = CellPair(unit, _bare(r), _bare(python), gap, has_nan)
             self._cells[unit.model, unit.validation, unit.p][unit.replicate] = pair
+
+    def add_reseeded(self, cell: Cell, r: Outcome) -> None:
+        """R's outcome of a cell of a later round."""
+        self.seconds["r"] += r.seconds
+        self._reseeded[replace(cell, round=1)] = r.estimate
+
+    def _add_probe(self, probe: Probe, r: Outcome, python: Outcome) -> None:
+        has_answer = not (r.error or r.separated or np.isnan(r.probabilities).any())
+        if python.error and has_answer:
+            self.port_errors[replace(probe, round=1)] = python.error
+        self._probes[probe.model, probe.design][probe.number][probe.round] = r, python
+        self._tried.pop(replace(probe, round=1), None)
 
     def pairs(self, model: Model, validation: Validation, p: int | None = None) -> list[CellPair]:
         """By p, then replicate."""
@@ -63,32 +91,28 @@ class Evidence:
     def point(self, model: Model, validation: Validation, p: int) -> Point:
         pairs = self.pairs(model, validation, p)
         r, python = np.array([(pair.r.estimate, pair.python.estimate) for pair in pairs]).T
-        return Point(r, python, self.study.replicates)
+        again = np.array([self._reseeded.get(pair.cell, math.nan) for pair in pairs])
+        was_reseeded = any(pair.cell in self._reseeded for pair in pairs)
+        return Point(r, python, self.study.replicates, again if was_reseeded else None)
 
-    def fits(self, model: Model, design: Design) -> list[Fits]:
-        """By probe, with the seeds of all its rounds."""
-        by_number = defaultdict(list)
-        for probe, pair in sorted(
-            self._probes[model, design].items(), key=lambda item: item[0].round
-        ):
-            by_number[probe.number].append(pair)
-        return [
-            Fits(
-                _by_seed([r for r, _ in pairs]), _by_seed([py for _, py in pairs]), pairs[0][0].seen
-            )
-            for _, pairs in sorted(by_number.items())
-        ]
+    def facts(self, probe: Probe) -> Facts:
+        place = probe.design, probe.number
+        if place not in self._facts:
+            self._facts[place] = Facts.of(probe)
+        return self._facts[place]
 
-    def probe_outcomes(self, model: Model) -> Iterator[tuple[Probe, Outcome, Outcome]]:
+    def probes(self, model: Model) -> Iterator[Tried | SetAside]:
+        """By design, then number."""
+        for probe, rounds in self.rounds(model):
+            if probe not in self._tried:
+                self._tried[probe] = tried(probe, self.facts(probe), rounds)
+            yield self._tried[probe]
+
+    def rounds(self, model: Model) -> Iterator[tuple[Probe, Rounds]]:
         for design in plan.designs(self.study, model):
-            found = self._probes[model, design]
-            for probe in sorted(found, key=lambda each: (each.number, each.round)):
-                yield probe, *found[probe]
+            for number, rounds in sorted(self._probes[model, design].items()):
+                yield Probe(model, design, number, self.study.seed), rounds
 
 
 def _bare(outcome: Outcome) -> Outcome:
     return replace(outcome, probabilities=np.empty(0), aucs=np.empty(0))
-
-
-def _by_seed(rounds: list[Outcome]) -> np.ndarray:
-    return np.vstack([each.probabilities.reshape(SEEDS_A_ROUND, -1) for each in rounds])

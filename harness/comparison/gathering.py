@@ -5,24 +5,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness.cells import Cell, Probe, cell_jobs
-from harness.comparison import plan
+from harness.cells import Cell, cell_jobs
+from harness.comparison import plan, second_stage
+from harness.comparison.broken import refuse_broken
 from harness.comparison.evidence import Evidence
-from harness.comparison.judging import judge
-from harness.comparison.second_stage import more_cells, more_probes
+from harness.comparison.judging import CHECKPOINTS, Comparison, checkpoint_tail, final_tail, judge
+from harness.comparison.second_stage import Units
 from harness.comparison.study import Study
 from harness.errors import HarnessError
 from harness.execution.progress import duration
 from harness.execution.runner import Runner, Side
 from harness.installation import HOW_TO_GET_R
-from harness.sides.recorded_r import Recorder
+from harness.probes.designs import SEEDS_A_ROUND, Probe
+from harness.sides.recorded_r import RecordedR
+from harness.sides.recorder import Recorder
 from harness.verdicts.intervals import Verdict
 
-# The tail beyond which a difference in the first stage needs no second.
-BEYOND_DOUBT = 1e-5
 LONG_RUN_SECONDS = 60
 
-Jobs = Sequence[Sequence[Cell | Probe]]
+Jobs = Sequence[Units]
 
 
 class RSide(Side, Protocol):
@@ -43,70 +44,138 @@ class Gathering:
 
     def gather(self) -> Evidence:
         study, evidence = self.study, Evidence(self.study)
-        trials = cell_jobs(plan.procedure_cells(study, study.p[-1:]))
-        probes, cells = (
-            plan.probe_jobs(plan.first_probes(study)),
-            cell_jobs(plan.first_stage(study)),
-        )
-        first: Jobs = [*(trials if study.procedure else []), *probes, *cells]
-        self._refuse_unrecorded(first)
-        self._run("Comparing", first, evidence)
+        trials = plan.procedure_cells(study, study.p[-1:]) if study.procedure else []
+        cells = self._recorded([*plan.first_stage(study)], evidence)
+        probes = self._recorded([*trials, *plan.first_probes(study)], evidence)
+        self._announce(_jobs([*probes, *cells]))
+        self._run("Probing", probes, evidence)
+        self._run("Comparing", cells, evidence)
         self._second_stage(evidence)
         if self.recorder:
-            spare: Jobs = [
-                *plan.probe_jobs(plan.inner_probes(study)),
-                *cell_jobs(plan.procedure_cells(study, study.p)),
-            ]
-            spare = [job for job in spare if all(map(self.r.has, job))]
-            for unit, (outcome,) in self.runner.run("Recording", spare, [self.r]):
-                self.recorder.add(unit, outcome)
+            self._record_spare(self.recorder, evidence)
             self.recorder.save()
         return evidence
 
     def _second_stage(self, evidence: Evidence) -> None:
-        study, comparisons = self.study, judge(evidence, self.r.versions, BEYOND_DOUBT)
-        undecided = [each for each in comparisons if each.verdict is not Verdict.DISAGREE]
-        probes = [
-            probe
-            for model in dict.fromkeys(each.model for each in undecided)
-            for design in plan.designs(study, model)
-            for probe in more_probes(evidence, model, design, self.r.has)
-        ]
-        self._run("More probes", plan.probe_jobs(probes), evidence)
-        # Five replicates can understate the spread, so the number is checked against later ones.
-        while cells := [
-            cell
-            for each in undecided
-            for cell in more_cells(evidence, each.model, each.validation, self.r.has)
-        ]:
-            self._run("More replicates", cell_jobs(cells), evidence)
+        study, ended = self.study, set()
+        foretold = 0.0
+        for step in range(1, second_stage.MOST_STEPS + 1):
+            is_checkpoint = step <= CHECKPOINTS and not self.recorder
+            tail = checkpoint_tail(study) if is_checkpoint else final_tail(study)
+            comparisons = judge(evidence, self.r.versions, tail)
+            if is_checkpoint:
+                failed = (each for each in comparisons if each.verdict is Verdict.DISAGREE)
+                ended |= {(each.model, each.validation) for each in failed}
+            units: list[Cell | Probe] = []
+            seconds = 0.0
+            for model in study.models:
+                own = [each for each in comparisons if each.model == model]
+                if own := [each for each in own if (model, each.validation) not in ended]:
+                    chosen, expected = self._chosen(evidence, own, step)
+                    units += chosen
+                    seconds += expected / self.runner.executor.workers
+            if not units:
+                return
+            if not foretold or seconds > max(foretold, LONG_RUN_SECONDS):
+                foretold = seconds
+                self.runner.progress.say(
+                    f"The second stage is expected to take about {duration(seconds)} from here; "
+                    f"its budget is {study.budget:,} fits on each side."
+                )
+            self._run("Second stage", units, evidence)
 
-    def _run(self, task: str, jobs: Jobs, evidence: Evidence) -> None:
-        if self.r.in_worker and not any(model.r_file for model in self.study.models):
-            self._announce(task, jobs)
-        for unit, (r, python) in self.runner.run(task, jobs, [self.r, self.python]):
+    def _chosen(
+        self, evidence: Evidence, comparisons: Sequence[Comparison], step: int
+    ) -> tuple[Units, float]:
+        """One model's work in this step, and the seconds that all its remaining work may take."""
+        study, model = self.study, comparisons[0].model
+        left = study.budget_a_model - evidence.spent[model]
+        units: list[Cell | Probe] = []
+        for batch in second_stage.next_units(study, comparisons, step, left, self.r.has):
+            given = [unit for unit in batch if self.r.has(unit)]
+            if len(given) < len(batch):
+                evidence.cut_short.add(model)
+            if second_stage.fits_in(study, [*units, *given]) <= left:
+                units += given
+            else:
+                evidence.over_budget.add(model)
+        fits = second_stage.fits_in(study, units)
+        evidence.spent[model] += fits
+        need = second_stage.need(study, comparisons)
+        on_probe, on_cell = self._seconds_a_fit(evidence, comparisons[0])
+        expected = need.probes * on_probe
+        if need.probes + need.curves <= left:
+            expected += need.curves * on_cell
+        return units, max(expected, fits * on_probe) if units else 0.0
+
+    def _seconds_a_fit(self, evidence: Evidence, comparison: Comparison) -> tuple[float, float]:
+        """So far, on a probe and in a cell. It goes into a notice, and into no number."""
+        live = self.r.in_worker
+        firsts = [rounds[1] for _, rounds in evidence.rounds(comparison.model)]
+        pairs = evidence.pairs(comparison.model, comparison.validation)
+        probes = sum(python.seconds + (r.seconds if live else 0) for r, python in firsts)
+        cells = sum(each.python.seconds + (each.r.seconds if live else 0) for each in pairs)
+        fits = second_stage.fits_in(self.study, [each.cell for each in pairs])
+        return probes / (SEEDS_A_ROUND * len(firsts)), cells / fits
+
+    def _run(self, task: str, units: Units, evidence: Evidence) -> None:
+        reseeded = [unit for unit in units if isinstance(unit, Cell) and unit.round > 1]
+        paired = [unit for unit in units if isinstance(unit, Probe) or unit.round == 1]
+        for unit, (r, python) in self.runner.run(task, _jobs(paired), [self.r, self.python]):
             evidence.add(unit, r, python)
             if self.recorder:
                 self.recorder.add(unit, r)
+        refuse_broken(evidence)
+        for cell, (r,) in self.runner.run(task, cell_jobs(reseeded), [self.r]):
+            evidence.add_reseeded(cell, r)
+            if self.recorder:
+                self.recorder.add(cell, r)
 
-    def _announce(self, task: str, jobs: Jobs) -> None:
+    def _record_spare(self, recorder: Recorder, evidence: Evidence) -> None:
+        """What a part of the grid, a ported procedure or another port will ask of R."""
+        study = self.study
+        spare: list[Cell | Probe] = [*plan.procedure_cells(study, study.p)]
+        spare += plan.probes_of_any_part(study)
+        for comparison in judge(evidence, self.r.versions, final_tail(study)):
+            check = comparison.predictions
+            if evidence.spent[comparison.model] and any(each.noisy for each in check.judged):
+                spare += second_stage.spare_rounds(check)
+        missing = [unit for unit in dict.fromkeys(spare) if not recorder.has(unit)]
+        jobs = _jobs([unit for unit in missing if self.r.has(unit)])
+        for unit, (outcome,) in self.runner.run("Recording", jobs, [self.r]):
+            recorder.add(unit, outcome)
+
+    def _announce(self, jobs: Jobs) -> None:
+        if not self.r.in_worker or any(model.r_file for model in self.study.models):
+            return
         seconds, workers = 0.0, self.runner.executor.workers
         for job in jobs:
             if not self.runner.store.has(self.r.identity, job[0].key):
                 costs = [unit.cost for unit in job]
-                seconds += (
-                    max(costs) if isinstance(job[0], Cell) else sum(costs)
-                )  # Cells share fits.
+                seconds += max(costs) if isinstance(job[0], Cell) else sum(costs)  # Cells share.
         if seconds / workers > LONG_RUN_SECONDS:
             self.runner.progress.say(
-                f"{task}: live R is expected to take about {duration(seconds / workers)} on "
+                f"Comparing: live R is expected to take about {duration(seconds / workers)} on "
                 f"{workers} worker{'s' * (workers > 1)}."
             )
 
-    def _refuse_unrecorded(self, jobs: Jobs) -> None:
-        for unit in itertools.chain.from_iterable(jobs):
-            if not self.r.has(unit):
-                raise HarnessError(
-                    f"This study is not recorded: the recording has no {unit} with these settings, "
-                    f"data and seed. It needs live R. {HOW_TO_GET_R}"
-                )
+    def _recorded(self, units: Units, evidence: Evidence) -> Units:
+        """Those that R can give. A recording may lack only what format 1 had no place for."""
+        uneven = set(plan.uneven_procedure_cells(self.study))
+        for unit in itertools.filterfalse(self.r.has, units):
+            if unit in uneven or (isinstance(unit, Probe) and unit.design.varies):
+                evidence.unrecorded[unit.model].append(unit)
+                continue
+            instead = ""
+            if isinstance(unit, Cell) and isinstance(self.r, RecordedR):
+                instead = f" The nearest that it holds has {self.r.instead_of(unit)}."
+            raise HarnessError(
+                f"This study is not recorded: the recording has no {unit} with these settings, "
+                f"data and seed.{instead} It needs live R. {HOW_TO_GET_R}"
+            )
+        return list(filter(self.r.has, units))
+
+
+def _jobs(units: Units) -> Jobs:
+    cells = cell_jobs(unit for unit in units if isinstance(unit, Cell))
+    return [*plan.probe_jobs(unit for unit in units if isinstance(unit, Probe)), *cells]

@@ -1,69 +1,170 @@
-"""What a study gets after its first stage. That follows from spreads, never from a mean."""
+"""What a model gets after its first stage, step by step, and what that will cost."""
 
 import itertools
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from harness.cells import SEEDS_A_ROUND, Cell, Design, Probe
+import numpy as np
+
+from harness.cells import Cell, cell_jobs
 from harness.comparison import plan
-from harness.comparison.evidence import Evidence
-from harness.models import Model
-from harness.schemes import Validation
-from harness.verdicts.predictions import NO_NOISE, Measurement, scaled_margin, seeds_wanted
+from harness.comparison.curve_check import JudgedPoint, fits_a_replicate
+from harness.comparison.judging import Comparison
+from harness.comparison.prediction_check import PredictionCheck
+from harness.comparison.study import Study
+from harness.comparison.tried import Tried
+from harness.limits import MOST
+from harness.probes.designs import FRESH_ROUND, SEEDS_A_ROUND, Probe
+from harness.verdicts.curve import SECOND_LOOK
+from harness.verdicts.intervals import Verdict
+from python_impl.arrays import Ints
 
-# A point ends at this many replicates or fits, whichever comes first.
-MOST_REPLICATES, MOST_FITS, MOST_QUICK_REPLICATES = 1000, 10_000, 20
-MOST_SEEDS, MOST_QUICK_SEEDS = 96, 8
-# A design whose standard error is above this share of the squared margin gets more probes.
-WIDE_ERROR, TIMES_THE_PROBES = 0.08, 4
+MOST_STEPS = 14
+# A suspect gets this many fresh seeds, and four times as many for as long as it stays in doubt.
+FRESH_SEEDS = 16
+MOST_FRESH_SEEDS = 1024
+# Two seeds say little of a probe's noise, so one step gives it at most this many times its seeds.
+GROWTH = 4
+TIMES_THE_PROBES = 4
+SPARE_SEEDS = 6
+SPARE_FRESH_SEEDS = 8
 
+Units = Sequence[Cell | Probe]
 Available = Callable[[Cell | Probe], bool]
 """Whether R's side can give a unit: a recording has only so many."""
 
 
-def more_cells(
-    evidence: Evidence, model: Model, validation: Validation, available: Available
-) -> Iterator[Cell]:
-    """The replicates that each p still lacks."""
-    study = evidence.study
-    if not study.more_replicates:
+@dataclass(frozen=True)
+class Need:
+    """The fits on each side that a model still needs, as far as the spreads so far can tell."""
+
+    probes: int
+    curves: int
+
+
+def need(study: Study, comparisons: Sequence[Comparison]) -> Need:
+    """`comparisons` are those of one model."""
+    check = comparisons[0].predictions
+    curves = 0
+    for each in comparisons if study.more_replicates else ():
+        for found in each.points.values():
+            replicates = max(found.needed - len(found.point.r), 0)
+            if found.awaits_r_noise:
+                replicates += SECOND_LOOK
+            curves += replicates * fits_a_replicate(study, each.validation)
+    return Need(int(np.maximum(check.allotment.seeds - _seeds(check), 0).sum()), curves)
+
+
+def fits_in(study: Study, units: Units) -> int:
+    cells = cell_jobs(unit for unit in units if isinstance(unit, Cell))
+    probes = sum(isinstance(unit, Probe) for unit in units)
+    shared = (max(fits_a_replicate(study, each.validation) for each in job) for job in cells)
+    return SEEDS_A_ROUND * probes + sum(shared)
+
+
+def next_units(
+    study: Study, comparisons: Sequence[Comparison], step: int, left: int, available: Available
+) -> Iterator[Units]:
+    """Batches of work for one model. Nothing goes to a margin that `left` fits cannot reach."""
+    check, needed = comparisons[0].predictions, need(study, comparisons)
+    if needed.probes > left or all(each.exactness.exact for each in comparisons):
         return
-    fits = (validation.count(study.data.n) + 1) * (6 if validation.caret_method else 1)
-    cap = min(MOST_QUICK_REPLICATES if study.quick else MOST_REPLICATES, MOST_FITS // fits)
-    points = len(study.models) * len(study.validations) * len(study.p)
-    for p in study.p:
-        point = evidence.point(model, validation, p)
-        more = range(len(point.r) + 1, min(cap, point.replicates_wanted(study.margin, points)) + 1)
-        yield from itertools.takewhile(
-            available, (plan.cell(study, model, validation, p, k) for k in more)
-        )
+    foreseen = _rounds(check, np.minimum(check.allotment.seeds, GROWTH * _seeds(check)))
+    has_its_seeds = not any(map(available, foreseen))
+    # Suspects come first, since they can end the run, and then once the seeds are all there.
+    suspects = _fresh_rounds(check) if step == 1 or has_its_seeds else []
+    yield suspects
+    if step == 1 and any(map(available, suspects)):
+        return
+    yield foreseen
+    if has_its_seeds:
+        yield _rounds(check, np.minimum(2 * _seeds(check), _most_seeds(check)))
+        yield _more_probes(study, check)
+    if study.more_replicates and needed.probes + needed.curves <= left:
+        yield [
+            cell
+            for each in comparisons
+            for p, found in each.points.items()
+            for cell in _more_cells(study, each, p, found)
+        ]
 
 
-def more_probes(
-    evidence: Evidence, model: Model, design: Design, available: Available
-) -> list[Probe]:
-    """More seeds where R's noise would hide the answer; else more probes where they vary widely."""
-    study, fits = evidence.study, evidence.fits(model, design)
-    if all(abs(each.r - each.python).max() <= NO_NOISE for each in fits):
-        return []
-    first, prevalence = plan.probes(study, model, design), design.data.events / design.data.n
-    margin = scaled_margin(study.margin, prevalence)
-    parts = [[each.part(training) for each in fits] for training in (True, False)]
-    seeds = min(
-        max(seeds_wanted(part, margin) for part in parts),
-        MOST_QUICK_SEEDS if study.quick else MOST_SEEDS,
-    )
-    rounds = range(2, math.ceil(seeds / SEEDS_A_ROUND) + 1)
-    rounds = rounds[
-        : sum(
-            1 for _ in itertools.takewhile(lambda k: available(replace(first[-1], round=k)), rounds)
-        )
+def spare_rounds(check: PredictionCheck) -> Iterator[Probe]:
+    """What a recording of a noisy learner holds for another port, whose doubts will be others."""
+    yield from _rounds(check, np.full(len(check.usable), SPARE_SEEDS))
+    for each in check.usable:
+        if each.facts.traits.tall:
+            yield from _to_fresh_seeds(each, SPARE_FRESH_SEEDS)
+
+
+def _to_fresh_seeds(tried: Tried, seeds: int) -> list[Probe]:
+    """The rounds that bring a probe to so many fresh seeds."""
+    done = len(tried.fresh.r) if tried.fresh else 0
+    rounds = range(done // SEEDS_A_ROUND, seeds // SEEDS_A_ROUND)
+    return [replace(tried.probe, round=FRESH_ROUND + k) for k in rounds]
+
+
+def _fresh_rounds(check: PredictionCheck) -> list[Probe]:
+    doubted = {
+        each.probe: min(max(FRESH_SEEDS, GROWTH * each.fresh_seeds), MOST_FRESH_SEEDS)
+        for each in check.singles
+        if each.verdict is Verdict.INCONCLUSIVE
+    }
+    return [
+        probe for k, seeds in doubted.items() for probe in _to_fresh_seeds(check.usable[k], seeds)
     ]
-    if rounds:
-        return [replace(probe, round=k) for probe in first for k in rounds]
-    error = max(Measurement.of(part, study.margin, prevalence).systematic.error for part in parts)
-    if study.more_probes and error > WIDE_ERROR * margin**2:
-        numbers = range(study.probes + 1, TIMES_THE_PROBES * study.probes + 1)
-        return list(itertools.takewhile(available, (replace(first[0], number=k) for k in numbers)))
-    return []
+
+
+def _seeds(check: PredictionCheck) -> Ints:
+    return np.array([len(each.fits.r) for each in check.usable], np.int64)
+
+
+def _rounds(check: PredictionCheck, seeds: Ints) -> list[Probe]:
+    return [
+        replace(each.probe, round=k + 1)
+        for each, wanted in zip(check.usable, seeds.tolist(), strict=True)
+        for k in range(len(each.fits.r) // SEEDS_A_ROUND, wanted // SEEDS_A_ROUND)
+    ]
+
+
+def _most_seeds(check: PredictionCheck) -> Ints:
+    """Where noise still hides an answer although the probes have the seeds that were foreseen."""
+    times = np.full(len(check.usable), 2 if check.noise is Verdict.INCONCLUSIVE else 1)
+    for each in check.judged:
+        if each.noisy and each.systematic is Verdict.INCONCLUSIVE:
+            # A difference that shows clearly, near the margin, would swallow any number of seeds.
+            shows = each.measurement.systematic.interval()[0] > each.measurement.margin**2 / 4
+            members = each.part.members
+            times[members] = np.maximum(times[members], 2 if shows else GROWTH)
+    return times * check.allotment.seeds
+
+
+def _more_probes(study: Study, check: PredictionCheck) -> list[Probe]:
+    """Where the probes differ among themselves, and no noise is to blame."""
+    if not study.more_probes or check.obstacle:
+        return []
+    firsts = {
+        check.usable[member].probe.design: check.usable[member].probe
+        for each in check.judged
+        if each.verdict is Verdict.INCONCLUSIVE and not each.noisy
+        for member in each.part.members
+    }
+    done = {each.probe for each in check.sifted.everything}
+    wanted = (
+        replace(first, number=number)
+        for design, first in firsts.items()
+        for number in range(1, TIMES_THE_PROBES * plan.probe_count(study, design) + 1)
+    )
+    return list(itertools.filterfalse(done.__contains__, wanted))
+
+
+def _more_cells(study: Study, comparison: Comparison, p: int, found: JudgedPoint) -> list[Cell]:
+    def cells(first: int, last: int) -> list[Cell]:
+        numbers = range(first, min(last, MOST["--replicates"]) + 1)
+        return [plan.cell(study, comparison.model, comparison.validation, p, k) for k in numbers]
+
+    point, have = found.point, len(found.point.r)
+    if found.awaits_r_noise and have >= SECOND_LOOK:
+        return [replace(each, round=2) for each in cells(1, SECOND_LOOK)]
+    points = len(study.models) * len(study.validations) * len(study.p)
+    return cells(have + 1, point.replicates_wanted(found.margin, points, found.verdict))

@@ -14,6 +14,8 @@ from harness.sizes import DEFAULTS, QUICK, or_default, validations
 from harness.user_code import SKLEARN, PythonCode, SourceFile, port_code
 
 FIRST_STAGE = 5
+MARGIN = 0.01
+MOST_DESIGNS = 12  # A model has at most so many times --probes probes.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +36,9 @@ class CompareOptions(DataOptions):
     port: Any = None
     port_validation: Any = None
     r_model: str | Path | None = None
-    margin: float = 0.01
+    as_frame: bool = False
+    margin: float | None = None
+    budget: int | None = None
     real_mleval: bool = False
     timeout: float = 60
     r: str | Path = "auto"
@@ -57,6 +61,8 @@ class Study:
     more_probes: bool
     seed: int
     margin: float
+    may_widen: bool  # unless the user gave the margin
+    budget: int  # fits of the second stage, on each side
     independent_seeds: bool
     port: PythonCode | None
     procedure: PythonCode | None
@@ -70,12 +76,19 @@ class Study:
         procedure = options.port_validation
         procedure = None if procedure is None else PythonCode.of(procedure, "--port-validation")
         models = _models(options, port, procedure)
-        data, grid = options.data_and_grid(defaults["p"])
+        if options.as_frame and (options.data is None or options.r_model is None):
+            raise HarnessError(
+                "--as-frame hands your table to your own code, so it needs --data and --r-model."
+            )
+        data, grid = options.data_and_grid(defaults["p"], options.as_frame)
         if isinstance(data, Table) and options.r_model is not None:
-            models = (replace(models[0], features=data.features),)
+            models = (replace(models[0], features=data.features, columns=data.columns),)
+        methods = validations(options, defaults, data.n)
+        margin = MARGIN if options.margin is None else options.margin
+        budget = or_default(options.budget, defaults["budget"] * len(models) * len(methods))
         study = cls(
             models,
-            validations(options, defaults, data.n),
+            methods,
             data,
             grid,
             parsing.count(or_default(options.replicates, FIRST_STAGE), "--replicates"),
@@ -84,7 +97,9 @@ class Study:
             parsing.count(or_default(options.probes, defaults["probes"]), "--probes"),
             options.probes is None,
             parsing.seed(options.seed),
-            Range(0, 0.5, above_low=True).check("--margin", options.margin),
+            Range(0, 0.5, above_low=True).check("--margin", margin),
+            options.margin is None,
+            parsing.count(budget, "--budget", 0),
             options.independent_seeds,
             port,
             procedure,
@@ -93,6 +108,20 @@ class Study:
         )
         study._check()
         return study
+
+    @property
+    def budget_a_model(self) -> int:
+        return self.budget // len(self.models)
+
+    @property
+    def as_frame(self) -> bool:
+        return isinstance(self.data, Table) and bool(self.data.columns)
+
+    def features(self, p: int) -> tuple[str, ...]:
+        """The names of a probe's columns."""
+        if isinstance(self.data, Table):
+            return self.data.features
+        return tuple(f"Y{number}" for number in range(1, p + 1))
 
     @property
     def uses_caret(self) -> bool:
@@ -107,9 +136,11 @@ class Study:
 
     @property
     def why_not_exact(self) -> str | None:
-        """Why the exact check does not apply, where that is known beforehand."""
+        """Why the sides need not be equal, where that is known beforehand."""
         if self.port or self.procedure:
-            return "The exact check is for python_impl; another port is judged within the margin."
+            return (
+                "The port does not equal R to 1e-9, and need not: it is judged within the margin."
+            )
         if self.independent_seeds:
             return "With --independent-seeds only statistical agreement is possible."
         return None
@@ -132,6 +163,8 @@ class Study:
             "probes",
             "seed",
             "margin",
+            "may_widen",
+            "budget",
             "independent_seeds",
         )
         return {
@@ -160,7 +193,7 @@ class Study:
                 "caret's grid for ranger starts at mtry = 2, so p must be at least 2."
             )
         cells = len(self.models) * (
-            len(self.validations) * len(self.p) * self.replicates + 6 * self.probes
+            len(self.validations) * len(self.p) * self.replicates + MOST_DESIGNS * self.probes
         )
         limits.check_cells(cells)
 

@@ -1,31 +1,42 @@
 """The summary of a comparison: plain values, from which every output is drawn."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from harness.comparison.curve_check import JudgedPoint
 from harness.comparison.evidence import CellPair, Evidence
 from harness.comparison.judging import Comparison
+from harness.comparison.prediction_check import Judged
+from harness.comparison.statement import statement
 from harness.comparison.study import Study
-from harness.errors import listed
+from harness.explaining.advice import replicates_needed
+from harness.explaining.explanation import Explanation
+from harness.explaining.rows import rows_entry
 from harness.sides.choose_r import RChoice
-from harness.summaries import r_in_words
-from harness.verdicts.curve import Point, band
-from harness.verdicts.findings import Judged
+from harness.verdicts.curve import band
 from harness.verdicts.intervals import Verdict, worst
 
 
 def summarise(
-    evidence: Evidence, comparisons: Sequence[Comparison], r: RChoice, tail: float
+    evidence: Evidence,
+    comparisons: Sequence[Comparison],
+    explanations: Sequence[Explanation],
+    r: RChoice,
+    tail: float,
 ) -> dict[str, Any]:
-    verdict = worst(each.verdict for each in comparisons)
+    entries = [
+        _comparison(evidence, each, explanation, tail)
+        for each, explanation in zip(comparisons, explanations, strict=True)
+    ]
     return {
-        "verdict": verdict,
-        "statement": _statement(evidence.study, comparisons, verdict, r),
+        "verdict": worst(each.verdict for each in comparisons),
+        "statement": statement(evidence.study, comparisons, entries, r),
         "r": r.described,
-        "comparisons": [_comparison(evidence, each, r, tail) for each in comparisons],
+        "comparisons": entries,
+        "second_stage_fits": sum(evidence.spent.values()),
     }
 
 
@@ -56,13 +67,21 @@ def cell_rows(evidence: Evidence) -> list[dict[str, Any]]:
     ]
 
 
-def _comparison(evidence: Evidence, each: Comparison, r: RChoice, tail: float) -> dict[str, Any]:
-    pairs, margin = evidence.pairs(each.model, each.validation), evidence.study.margin
-    points = [
-        _point(p, point, verdict, evidence.pairs(each.model, each.validation, p), margin, tail)
-        for p, (point, verdict) in each.points.items()
-    ]
+def _comparison(
+    evidence: Evidence, each: Comparison, explanation: Explanation, tail: float
+) -> dict[str, Any]:
+    study, check = evidence.study, each.predictions
+    pairs = evidence.pairs(each.model, each.validation)
     skipped = sum(pair.r.skipped for pair in pairs)
+    findings = list(explanation.findings)
+    if each.exactness.exact is None and not math.isnan(each.exactness.probability_difference):
+        findings.append(str(each.exactness.reason))
+    if skipped:
+        findings.append(
+            f"{skipped} resamples lacked the rows of a class that they need, and were left out on "
+            "both sides."
+        )
+    guess, ratio = explanation.guess, check.log_ratio
     return {
         "model": each.model.name,
         "validation": each.validation.name,
@@ -72,26 +91,42 @@ def _comparison(evidence: Evidence, each: Comparison, r: RChoice, tail: float) -
         "max_probability_difference": each.exactness.probability_difference,
         "checks": {
             "curve": each.curve,
-            "predictions": each.predictions.verdict,
+            "predictions": check.verdict,
             "procedure": each.procedure and each.procedure.verdict,
         },
-        "findings": list(_findings(each, points, skipped, r)),
+        "failed_check": explanation.check,
+        "findings": findings,
+        "guess": guess and {"cause": guess.cause, "text": guess.text},
+        "notes": explanation.notes,
+        "margin": max((judged.margin for judged in check.judged), default=study.margin),
+        "rows": rows_entry(check),
+        "noise_ratio": ratio and math.exp(ratio.value),
+        "probes_tried": len(check.sifted.everything),
+        "probes_set_aside": check.sifted.set_aside,
         "skipped_resamples": skipped,
         "seconds": {
             "r": sum(pair.r.seconds for pair in pairs),
             "python": sum(pair.python.seconds for pair in pairs),
         },
-        "points": points,
-        "probes": [_probe(judged) for judged in each.predictions.judged],
+        "points": [
+            _point(study, p, judged, evidence.pairs(each.model, each.validation, p), tail)
+            for p, judged in each.points.items()
+        ],
+        "probes": [_probe(judged) for judged in check.judged],
+        "trials": [
+            {"r": trial.r.estimate, "python": trial.estimate}
+            for trial in (each.procedure.trials if each.procedure else ())
+        ],
     }
 
 
 def _point(
-    p: int, point: Point, verdict: Verdict, pairs: list[CellPair], margin: float, tail: float
+    study: Study, p: int, judged: JudgedPoint, pairs: list[CellPair], tail: float
 ) -> dict[str, Any]:
+    point = judged.point
     (r, *r_band), (python, *python_band) = band(point.r), band(point.python)
     low, high = point.difference.interval()
-    needed = point.difference.size_to_decide(len(pairs), -margin, margin, tail)
+    undecided = judged.verdict is Verdict.INCONCLUSIVE
     return {
         "p": p,
         "r": r,
@@ -99,11 +134,10 @@ def _point(
         "difference": point.difference.value,
         "low": low,
         "high": high,
-        "verdict": verdict,
+        "margin": judged.margin,
+        "verdict": judged.verdict,
         "replicates": len(pairs),
-        "replicates_needed": (needed or max(5, 2 * len(pairs)))
-        if verdict is Verdict.INCONCLUSIVE
-        else None,
+        "replicates_needed": replicates_needed(study, judged, tail) if undecided else None,
         "r_band": r_band,
         "python_band": python_band,
         "truth": float(np.mean([pair.python.truth for pair in pairs])),
@@ -111,82 +145,19 @@ def _point(
 
 
 def _probe(judged: Judged) -> dict[str, Any]:
-    found = judged.measurement
+    found, part = judged.measurement, judged.part
     low, high = (math.sqrt(max(end, 0)) for end in found.systematic.interval())
     return {
-        "design": judged.design,
-        "p": judged.p,
-        "rows": judged.rows,
-        "seeds": len(judged.probes[0].r),
+        "design": part.group.name,
+        "p": part.group.p,
+        "rows": part.rows,
+        "probes": len(part.probes),
+        "seeds": round(np.mean([len(each.r) for each in part.probes])),
         "margin": found.margin,
         "systematic": found.distance,
         "low": low,
         "high": high,
         "r_noise": found.r_noise,
         "python_noise": found.python_noise,
-        "verdict": worst([judged.systematic, judged.noise]),
+        "verdict": judged.verdict,
     }
-
-
-def _findings(
-    each: Comparison, points: list[dict[str, Any]], skipped: int, r: RChoice
-) -> Iterator[str]:
-    if each.nan_finding:
-        yield each.nan_finding
-    if each.exactness.reason and not math.isnan(each.exactness.probability_difference):
-        yield each.exactness.reason
-    if each.procedure and each.procedure.finding:
-        yield each.procedure.finding
-    measured = [point for point in points if not math.isnan(point["difference"])]
-    if apart := [point for point in measured if point["verdict"] is Verdict.DISAGREE]:
-        top = max(apart, key=lambda point: abs(point["difference"]))
-        yield (
-            f"The curves differ at p = {listed(point['p'] for point in apart)}; most at p = "
-            f"{top['p']}, where Python gives {top['python']:.4f} and R {top['r']:.4f}."
-        )
-    yield from each.predictions.findings
-    if each.verdict is Verdict.INCONCLUSIVE:
-        if undecided := [point for point in measured if point["replicates_needed"]]:
-            yield (
-                "The replicates are too few to judge p = "
-                f"{listed(point['p'] for point in undecided)}; about --replicates "
-                f"{max(point['replicates_needed'] for point in undecided)} would decide it."
-            )
-        if len(measured) < len(points):
-            yield (
-                "At some p neither side has an estimate: no resample has both classes, or both "
-                "gave NaN."
-            )
-        if r.recording and each.exactness.exact is None:
-            yield "A recording has only so many replicates and seeds; live R can add more."
-    if skipped:
-        yield (
-            f"{skipped} resamples lacked the rows of a class that they need, and were left out on "
-            "both sides."
-        )
-
-
-def _statement(
-    study: Study, comparisons: Sequence[Comparison], verdict: Verdict, r: RChoice
-) -> str:
-    def named(wanted: Verdict) -> str:
-        methods: dict[str, list[str]] = {}
-        for each in comparisons:
-            if each.verdict is wanted:
-                methods.setdefault(each.model.name, []).append(each.validation.name)
-        return " and ".join(f"{model} ({', '.join(names)})" for model, names in methods.items())
-
-    phrases = {
-        Verdict.DISAGREE: "disagrees with R for",
-        Verdict.INCONCLUSIVE: "is shown neither to agree nor to disagree with R for",
-        Verdict.AGREE: "agrees with R for",
-    }
-    clauses = [f"{phrase} {named(each)}" for each, phrase in phrases.items() if named(each)]
-    exact = ", and exactly (to 1e-9) in every fit compared" * all(
-        each.exactness.exact is True for each in comparisons
-    )
-    margin = "within a margin of" if verdict is Verdict.AGREE else "at a margin of"
-    return (
-        f"{verdict}: {study.python_name} {'; it '.join(clauses)}, {margin} "
-        f"{study.margin:g}{exact}, against {r_in_words(r.source, r.versions)}."
-    )

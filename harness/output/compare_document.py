@@ -13,9 +13,10 @@ METHOD = (
     "Exact: with shared seeds, python_impl must give R's probabilities to 1e-9 in every fit "
     "compared.",
     "Curve: at each p, a t interval for the paired differences of the estimate over replicates.",
-    "Predictions: on probe data sets, the study's own kind and four awkward kinds, both sides are "
-    "fitted with several seeds. Their systematic difference must lie within the margin, and their "
-    "seed-to-seed noise within a factor of 1.25.",
+    "Predictions: both sides are fitted with several seeds to probes, which are data sets of many "
+    "sizes and kinds, or subsamples of the table. Their systematic difference must lie within the "
+    "margin for each design and each kind of probe, and their seed noise within a factor of 1.25. "
+    "Where rows outnumber columns two to one, no probe may be 1.5 margins off, and no row 5.",
     "Agree means that every 90% interval lies inside its margin. Disagree means that some 95% "
     "interval, widened for the number of intervals, lies wholly outside. Anything else is "
     "inconclusive.",
@@ -24,8 +25,49 @@ CAPTIONS = {
     "overlay": (
         "Above, each side's estimate of the AUC. Below, their difference against the margin."
     ),
-    "worst-probe": "The probe with the largest systematic difference, from one seed on each side.",
+    "worst-probe": (
+        "Both sides' probabilities on the probe that differs most, from one seed, and how far "
+        "apart the sides are on every probe."
+    ),
+    "procedure": "The ported procedure against R's, on each data set. They must be equal.",
 }
+_ORDER = ("agree", "inconclusive", "disagree")
+
+
+def leading(summary: Summary) -> dict[str, Any]:
+    """The first of the comparisons with the worst verdict."""
+    return dict(max(summary["comparisons"], key=lambda each: _ORDER.index(each["verdict"])))
+
+
+def failed_check(comparison: dict[str, Any]) -> str | None:
+    """A summary of release 0.1.0 does not name it, and its first finding may be of any check."""
+    return comparison.get("failed_check")
+
+
+def _lead(summary: Summary) -> list[str]:
+    each = leading(summary)
+    if each["verdict"] == "agree" or not each["findings"]:
+        return []
+    place = f"{each['model']} ({each['validation']})"
+    check = failed_check(each)
+    opening = f"The {check} check failed for {place}." if check else f"{place}: {each['verdict']}."
+    lines = [f"{opening} {each['findings'][0]}"]
+    if each.get("guess"):
+        lines.append(each["guess"]["text"])
+    return lines
+
+
+def _shrunk_lines(summary: Summary) -> list[str]:
+    shrunk = summary.get("worst_probe", {}).get("shrunk")
+    if not shrunk:
+        return []
+    how = "NaN" if shrunk["largest"] is None else f"a difference of {shrunk['largest']:.3f}"
+    by = " (python_impl stood in for R)" if summary["r"]["source"] == "recorded" else ""
+    return [
+        f"The worst probe, cut down to {shrunk['training_rows']} training rows and "
+        f"{shrunk['columns']} of its {summary['worst_probe']['p']} columns, still shows {how}{by}: "
+        "see worst-probe-train.csv and worst-probe-test.csv."
+    ]
 
 
 def compare_document(summary: Summary) -> Document:
@@ -36,6 +78,7 @@ def compare_document(summary: Summary) -> Document:
         f"{duration(seconds['python'])}; {duration(seconds['wall'])} in all on "
         f"{summary['workers']} worker{'s' * (summary['workers'] != 1)}."
     )
+    lead = _lead(summary)
     return Document(
         "Do R and Python agree?",
         summary["statement"],
@@ -44,10 +87,11 @@ def compare_document(summary: Summary) -> Document:
             f"R side: {r_in_words(r['source'], r['versions'])} ({r['reason']}).",
             *data_lines(summary["settings"]),
         ],
-        [_section(each) for each in summary["comparisons"]],
-        [timing, *reuse_lines(summary)],
+        [_section(each, lead) for each in summary["comparisons"]],
+        [*_shrunk_lines(summary), timing, *reuse_lines(summary)],
         METHOD,
         CAPTIONS,
+        lead,
     )
 
 
@@ -74,7 +118,7 @@ def reuse_lines(summary: Summary) -> list[str]:
     ] * bool(reused)
 
 
-def _section(each: dict[str, Any]) -> Section:
+def _section(each: dict[str, Any], lead: list[str]) -> Section:
     rows = [
         [
             str(point["p"]),
@@ -97,10 +141,30 @@ def _section(each: dict[str, Any]) -> Section:
         f"{each['model']}, {each['validation']}",
         each["verdict"],
         [Table(columns, rows, range(6))],
-        [f"Checks: {checks}.", _exact_line(each), timing],
-        each["findings"],
+        [f"Checks: {checks}.", _exact_line(each), *_probe_lines(each), timing],
+        [text for text in each["findings"] if not any(line.endswith(text) for line in lead)],
         [_probes(each["probes"])] if each["probes"] else [],
     )
+
+
+def _probe_lines(each: dict[str, Any]) -> Iterator[str]:
+    """Nothing for a summary of release 0.1.0, which has none of this."""
+    if rows := each.get("rows"):
+        noise = ", seed noise included" if rows["random"] and rows["largest"] > 1e-9 else ""
+        where = f" (R {rows['r']:.3f}, Python {rows['python']:.3f}): {rows['where']}"
+        yield (
+            f"The largest difference in a row is {rows['largest']:.2g}{noise}"
+            f"{where if rows['largest'] else ''}."
+        )
+        in_table = ""
+        if rows["table_rows_change_class"] is not None:
+            in_table = f" ({rows['table_rows_change_class']} in the fit to the whole table)"
+        yield (
+            f"Of {rows['predictions']:,} rows predicted in "
+            f"{each['probes_tried'] - each['probes_set_aside']} probes, {rows['change_class']:,} "
+            f"change class at 0.5{in_table}."
+        )
+    yield from each.get("notes", [])
 
 
 def _exact_line(each: dict[str, Any]) -> str:
@@ -111,13 +175,13 @@ def _exact_line(each: dict[str, Any]) -> str:
         )
     if each["exact_reason"] in each["findings"]:
         return f"Exact: {'no' if each['exact'] is False else 'does not apply'}; see below."
-    return f"Exact: does not apply. {each['exact_reason']}"
+    return f"Exact: no. {each['exact_reason']}"
 
 
 def _probes(probes: list[dict[str, Any]]) -> Table:
     rows = [
         [
-            f"{probe['design']}, p = {probe['p']}",
+            probe["design"] + (f", p = {probe['p']}" if probe["p"] else ""),
             probe["rows"].split()[0],
             str(probe["seeds"]),
             figure(probe["systematic"]),
@@ -128,7 +192,7 @@ def _probes(probes: list[dict[str, Any]]) -> Table:
         for probe in probes
     ]
     columns = (
-        "design",
+        "probes",
         "rows",
         "seeds",
         "systematic",

@@ -9,6 +9,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from harness.output.compare_document import failed_check, leading
+from harness.output.reason_figures import procedure, worst_probe
 from harness.output.style import (
     COLOURS,
     GREY,
@@ -37,12 +39,24 @@ PYTHON_STYLE: dict[str, Any] = {
     "marker": "x",
     "markersize": 4.5,
 }
+_TITLES = {
+    "disagree": "the curves disagree",
+    "inconclusive": "the curves are inconclusive",
+    "agree": "the curves agree",
+}
 
 
 def figures(summary: Summary) -> dict[str, Figure]:
+    """That of the check that failed comes first."""
     found = {"overlay": overlay(summary)}
     if "worst_probe" in summary:
-        found["worst-probe"] = worst_probe(summary["worst_probe"], summary["settings"]["python"])
+        found["worst-probe"] = worst_probe(summary)
+    lead = leading(summary)
+    check = failed_check(lead)
+    if check == "procedure" and lead.get("trials"):
+        return {"procedure": procedure(lead, summary["settings"]["python"]), **found}
+    if check != "curve" and lead["checks"]["predictions"] != "agree":
+        return dict(reversed(found.items()))
     return found
 
 
@@ -59,14 +73,12 @@ def overlay(summary: Summary) -> Figure:
         for number, comparison in enumerate(own):
             _draw(above, below, comparison["points"], number, len(own))
         _draw_truth(above, own)
-        below.axhspan(-settings["margin"], settings["margin"], color=PALE, zorder=0)
+        _draw_margin(below, own, settings["margin"])
         below.axhline(0, color=GREY, linewidth=0.6, zorder=1)
-        verdicts = {each["verdict"] for each in own}
-        verdict = next(each for each in ("disagree", "inconclusive", "agree") if each in verdicts)
-        above.set_title(
-            f"{model}: {verdict}" + ", exact" * all(each["exact"] is True for each in own),
-            fontsize=11,
-        )
+        verdicts = {each["checks"]["curve"] for each in own}
+        verdict = next(each for each in _TITLES if each in verdicts)
+        exact = ", exactly" if all(each["exact"] is True for each in own) else ""
+        above.set_title(f"{model}: {_TITLES[verdict]}{exact}", fontsize=11)
         below.set_xlabel("Number of features, p")
         below.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         if len(settings["p"]) == 1:
@@ -121,6 +133,14 @@ def _draw(above: Axes, below: Axes, points: list[dict[str, Any]], number: int, c
     below.plot(apart, middle, linestyle="", marker=marker, markersize=3.5, color=colour)
 
 
+def _draw_margin(ax: Axes, comparisons: list[dict[str, Any]], margin: float) -> None:
+    """A band, and a taller bar at each p whose margin was widened."""
+    ax.axhspan(-margin, margin, color=PALE, zorder=0)
+    for point in (point for each in comparisons for point in each["points"]):
+        if (own := point.get("margin", margin)) > margin:
+            ax.vlines(point["p"], -own, own, color=PALE, linewidth=16, zorder=0)
+
+
 def _draw_truth(ax: Axes, comparisons: list[dict[str, Any]]) -> None:
     """One line for the model at fixed settings, and one for each way of tuning it."""
     p = [point["p"] for point in comparisons[0]["points"]]
@@ -159,38 +179,18 @@ def _legend(summary: Summary, methods: list[str]) -> list[Line2D | Patch]:
     if not settings["table"]:
         label = "True AUC, on fresh rows" if settings["signal"] else "True AUC, 0.5"
         handles.append(Line2D([], [], label=label, **TRUTH_STYLE))
-    handles.append(Patch(color=PALE, label=f"Margin, \N{PLUS-MINUS SIGN}{settings['margin']:g}"))
+    margin = settings["margin"]
+    widest = max(p.get("margin", margin) for each in summary["comparisons"] for p in each["points"])
+    label = f"Margin, \N{PLUS-MINUS SIGN}{margin:g}"
+    if widest > margin:
+        label += f", widened up to {widest:g}"
+    handles.append(Patch(color=PALE, label=label))
     for number, name in enumerate([] if single else methods):
         colour, marker = _colours(number, len(methods))[0], MARKERS[number % len(MARKERS)]
         handles.append(
             Line2D([], [], color=colour, marker=marker, markerfacecolor="white", label=name)
         )
     return handles
-
-
-def worst_probe(probe: dict[str, Any], python_name: str) -> Figure:
-    """Python's probabilities against R's."""
-    figure = new_figure(5, 5.2)
-    ax, seen = figure.subplots(), probe["training_rows"]
-    r, python = numbers(probe["r"]), numbers(probe["python"])
-    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, label="equal")
-    ax.plot(
-        r[:seen],
-        python[:seen],
-        "o",
-        color=COLOURS[0],
-        markerfacecolor="none",
-        markersize=5,
-        label="training rows",
-    )
-    ax.plot(r[seen:], python[seen:], "x", color=COLOURS[1], markersize=4, label="unseen rows")
-    ax.set(xlabel=f"R ({probe['model']})", ylabel=f"Python ({python_name})", aspect="equal")
-    ax.set_title(
-        f"Probabilities on the worst probe:\n{probe['design']}, p = {probe['p']}", fontsize=11
-    )
-    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=9)
-    tidy([ax])
-    return finished(figure)
 
 
 def reproduction_figures(summary: Summary) -> dict[str, Figure]:

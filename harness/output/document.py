@@ -40,6 +40,7 @@ class Document:
     closing: Sequence[str] = ()
     method: Sequence[str] = ()  # for the report only
     captions: dict[str, str] = field(default_factory=dict)  # of the figures, by name
+    lead: Sequence[str] = ()  # the reason for a verdict, before all else
 
 
 def figure(value: float | None, digits: int = 4, signed: bool = False) -> str:

@@ -28,7 +28,9 @@ class Kind:
 
 
 KINDS = {
-    "compare": Kind(compare_document, compare_figures.figures, ("overlay", "worst-probe")),
+    "compare": Kind(
+        compare_document, compare_figures.figures, ("overlay", "worst-probe", "procedure")
+    ),
     "reproduce": Kind(reproduce_document, compare_figures.reproduction_figures, ("curve",)),
     "claims": Kind(
         review_documents.claims_document,

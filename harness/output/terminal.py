@@ -17,6 +17,10 @@ def show(summary: Summary, published: Published | None, console: Console) -> Non
         console.print(Text(text, style), soft_wrap=True)
 
     content = document(summary)
+    for line in content.lead:
+        say(line, "bold")
+    if content.lead:
+        say("")
     for line in content.opening:
         say(line)
     for section in content.sections:

@@ -3,21 +3,24 @@
 import json
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from harness.cells import Cell, Probe
+from harness.cells import Cell
 from harness.errors import HarnessError
 from harness.execution.worker import restart_clock, time_limit
-from harness.inputs import cell_inputs, probe_inputs
+from harness.inputs import cell_inputs
 from harness.installation import source_digest
 from harness.models import Model
-from harness.outcomes import Outcome
+from harness.outcomes import Opened, Outcome
+from harness.probes.designs import Probe
+from harness.probes.inputs import ProbeInputs, probe_inputs
 from harness.sides import r_session
-from harness.sides.user_files import working_folder
+from harness.sides.opened_files import log_of
+from harness.sides.user_files import folder_of, working_folder
 
 
 def start_r(packages: Sequence[str]) -> dict[str, str] | str:
@@ -63,10 +66,34 @@ class LiveR:
         _check_versions(tuple(self.versions.items()))
         if cells := [unit for unit in units if isinstance(unit, Cell)]:
             return self._cells(cells)
-        return [self._probe(unit) for unit in units if isinstance(unit, Probe)]
+        probes = [unit for unit in units if isinstance(unit, Probe)]
+        return [self.answer(each.model, probe_inputs(each)) for each in probes]
+
+    def answer(self, model: Model, inputs: ProbeInputs) -> Outcome:
+        """The outcome of a probe. If R fails on it, that is its outcome."""
+        began = self._clock()
+        since = time.time()
+        data = {name: getattr(inputs, name) for name in ("x_train", "y_train", "x_test", "seeds")}
+        outcome = Outcome(inputs.digest, seen=inputs.seen)
+        try:
+            found = self._call("run_probe", model, **data)
+        except r_session.RError as error:
+            outcome = replace(outcome, error=str(error) or "an error with no message")
+        else:
+            flags: dict[str, Any] = {
+                name: bool(found[name][0]) for name in ("fragile", "separated", "clamped")
+            }
+            flags["wobble"] = float(found["wobble"][0])
+            outcome = replace(outcome, probabilities=found["probabilities"], **flags)
+        return replace(outcome, seconds=self._clock() - began, opened=_opened(model, since))
+
+    def _clock(self) -> float:
+        """A recording keeps R's time, so other work on the machine must not count towards it."""
+        return time.process_time() if self.user_timeout is None else time.perf_counter()
 
     def _cells(self, cells: list[Cell]) -> list[Outcome]:
-        began, first, inputs = time.perf_counter(), cells[0], cell_inputs(cells)
+        began, first, inputs = self._clock(), cells[0], cell_inputs(cells)
+        since = time.time()
         counts = [cell.validation.count(first.data.n) for cell in cells]
         arguments: dict[str, Any] = {
             "x": inputs.x,
@@ -77,18 +104,25 @@ class LiveR:
             "min_class_rows": first.model.min_class_rows,
         }
         if method := first.validation.caret_method:
-            answer = self._call("run_caret_cell", first, method=method, **arguments)
+            function = "run_caret_cell"
+            arguments["method"] = method
         else:
             arguments["methods"] = [cell.validation.name for cell in cells]
             arguments |= {"counts": np.array(counts), "real_mleval": self.real_mleval}
-            answer = self._call("run_cells", first, **arguments)
-        seconds = (time.perf_counter() - began) / len(cells)
+            function = "run_cells"
+        try:
+            answer = self._call(function, first.model, **arguments)
+        except r_session.RError as error:
+            raise HarnessError(f"R failed in {first}: {error}") from None
+        seconds = (self._clock() - began) / len(cells)
+        opened = _opened(first.model, since)
         return [
             Outcome(
                 inputs.digest(count),
                 seconds,
                 found["probabilities"],
                 fragile=bool(answer["fragile"][0]),
+                opened=opened,
                 estimate=float(found["estimate"][0]),
                 rounded=float(found["rounded"][0]),
                 aucs=found["aucs"],
@@ -97,21 +131,9 @@ class LiveR:
             for count, found in zip(counts, answer["outcomes"].values(), strict=True)
         ]
 
-    def _probe(self, probe: Probe) -> Outcome:
-        began, inputs = time.perf_counter(), probe_inputs(probe)
-        data = {name: getattr(inputs, name) for name in ("x_train", "y_train", "x_test", "seeds")}
-        answer = self._call("run_probe", probe, **data)
-        seconds, fragile = time.perf_counter() - began, bool(answer["fragile"][0])
-        return Outcome(
-            inputs.digest, seconds, answer["probabilities"], fragile=fragile, seen=inputs.seen
-        )
-
-    def _call(self, function: str, unit: Cell | Probe, **arguments: Any) -> Any:
-        try:
-            with time_limit(self.user_timeout), working_folder(unit.model.r_file):
-                return r_session.call(function, model=self._model(unit.model), **arguments)
-        except r_session.RError as error:
-            raise HarnessError(f"R failed in {unit}: {error}") from None
+    def _call(self, function: str, model: Model, **arguments: Any) -> Any:
+        with time_limit(self.user_timeout), working_folder(model.r_file):
+            return r_session.call(function, model=self._model(model), **arguments)
 
     def _model(self, model: Model) -> dict[str, Any]:
         """The model as bridge.R takes it."""
@@ -121,6 +143,17 @@ class LiveR:
                 "name": model.name,
                 "code": model.r_file.text,
                 "features": list(model.features),
+                "columns": {
+                    f"column{number}": {"kind": each.kind, "levels": list(each.levels)}
+                    for number, each in enumerate(model.columns)
+                },
                 **clock,
             }
         return {"name": model.name, "settings": dict(model.settings)}
+
+
+def _opened(model: Model, since: float) -> Opened:
+    if model.r_file is None:
+        return ()
+    log = log_of(model.r_file, folder_of(model.r_file).resolve())
+    return log.add(r_session.call("opened_files"), since)

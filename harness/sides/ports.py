@@ -8,7 +8,8 @@ import sys
 import traceback
 import types
 import uuid
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from functools import cache
 from numbers import Real
 from pathlib import Path
@@ -17,8 +18,10 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from harness.data import FrameColumn
 from harness.errors import HarnessError, unknown
 from harness.execution.worker import time_limit
+from harness.sides.frames import as_frame
 from harness.sides.user_files import folder_of
 from harness.user_code import PythonCode, SourceFile
 from python_impl.arrays import Floats, Ints
@@ -30,14 +33,18 @@ FitPredict = Callable[[Any, Any, Any], Floats]
 
 _OUR_FOLDER = str(Path(__file__).parent.parent)
 _user_folders: set[Path] = set()
+_warned: set[tuple[type, str, int]] = set()
 
 
 class PortError(HarnessError):
     """A user's Python code failed or broke its contract."""
 
 
-def port_learner(code: PythonCode, timeout: float) -> Learner:
-    """A classifier or a function as a learner. Each call gets copies of the inputs."""
+def port_learner(code: PythonCode, timeout: float, columns: Sequence[FrameColumn] = ()) -> Learner:
+    """A classifier or a function as a learner. Each call gets copies of the inputs.
+
+    With `columns`, the features are DataFrames.
+    """
     port = _load(code, timeout)
     if inspect.isclass(port):
         port = _guarded(code, timeout, port)
@@ -47,18 +54,22 @@ def port_learner(code: PythonCode, timeout: float) -> Learner:
         function = _taking(code, port, "x_train", "y_train", "x_test", "seed")
 
     def learner(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
-        value = _guarded(
-            code, timeout, function, x_train.copy(), y_train.copy(), x_test.copy(), seed
-        )
+        train, test = (_as_given(x, columns) for x in (x_train, x_test))
+        value = _guarded(code, timeout, function, train, y_train.copy(), test, seed)
         return _probabilities(code, value, len(x_test))
 
     return learner
 
 
+def _as_given(x: Any, columns: Sequence[FrameColumn]) -> Any:
+    # A ported procedure hands on the DataFrames that it got.
+    return as_frame(x, columns) if columns and isinstance(x, np.ndarray) else x.copy()
+
+
 def port_estimate(
     code: PythonCode,
     timeout: float,
-    x: Floats,
+    x: Any,
     y: Ints,
     resamples: list[Ints],
     fit_predict: FitPredict,
@@ -81,7 +92,8 @@ def _guarded(
     code: PythonCode, timeout: float, function: Callable[..., Any], *arguments: Any
 ) -> Any:
     try:
-        with time_limit(timeout):
+        with time_limit(timeout), warnings.catch_warnings():
+            warnings.showwarning = _show_once
             return function(*arguments)
     except HarnessError:
         raise
@@ -89,6 +101,13 @@ def _guarded(
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [f for f in report.stack if not f.filename.startswith(_OUR_FOLDER)]
         raise PortError(f"{code.label} failed.\n{''.join(report.format()).rstrip()}") from None
+
+
+def _show_once(message: Any, category: Any, filename: str, lineno: int, *_: Any, **__: Any) -> None:
+    """The same warning from each of a thousand fits would bury the verdict."""
+    if (category, filename, lineno) not in _warned:
+        _warned.add((category, filename, lineno))
+        sys.stderr.write(warnings.formatwarning(message, category, filename, lineno))
 
 
 @cache

@@ -7,18 +7,23 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from harness.cells import Cell, Probe
-from harness.data import Simulation
+from harness.cells import Cell
+from harness.data import FrameColumn, Simulation
 from harness.errors import HarnessError
-from harness.inputs import CellInputs, cell_inputs, fresh_sample, probe_inputs
+from harness.inputs import CellInputs, cell_inputs, fresh_sample
 from harness.installation import python_identity
 from harness.models import STEPPED_GLM, Model
 from harness.outcomes import Outcome
+from harness.probes.designs import Probe
+from harness.probes.inputs import ProbeInputs, probe_inputs
 from harness.sides import learners, ports
+from harness.sides.frames import as_frame
 from harness.sides.sklearn_port import closest_in_sklearn
+from harness.sides.trials import trial_in_words
 from harness.user_code import SKLEARN, PythonCode
 from python_impl import RRandom, TrainControl, auc, methods
 from python_impl.arrays import Floats, Ints
@@ -32,6 +37,7 @@ class PythonSide:
     procedure: PythonCode | None = None
     independent_seeds: bool = False
     timeout: float = 60
+    as_frame: bool = False
 
     name = "Python"
     in_worker = True
@@ -48,7 +54,7 @@ class PythonSide:
             return learners.built_in_learner(model)
         if self.port == SKLEARN:
             return closest_in_sklearn(model)
-        return ports.port_learner(self.port, self.timeout)
+        return ports.port_learner(self.port, self.timeout, model.columns)
 
     def inputs(self, cells: list[Cell]) -> CellInputs:
         return cell_inputs(cells)
@@ -57,20 +63,22 @@ class PythonSide:
         return methods.METHODS[name]
 
     def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
-        learner, outcomes, unit = self.learner(units[0].model), [], units[0]
+        learner = self.learner(units[0].model)
+        if probes := [each for each in units if isinstance(each, Probe)]:
+            return [self._probe(probe, learner) for probe in probes]
+        cells = [each for each in units if isinstance(each, Cell)]
         try:
-            if cells := [each for each in units if isinstance(each, Cell)]:
-                return self._cells(cells, learner)
-            for unit in units:
-                assert isinstance(unit, Probe)
-                outcomes.append(self._probe(unit, learner))
+            return self._cells(cells, learner)
         except (ports.PortError, ValueError) as error:
-            raise HarnessError(f"In {unit}: {error}") from None
-        return outcomes
+            first = cells[0]
+            special = ""
+            if first.model == STEPPED_GLM:
+                special = f", a trial of the procedure on {trial_in_words(first)}"
+            raise HarnessError(f"In {first}{special}: {error}") from None
 
     def _cells(self, cells: list[Cell], learner: ports.Learner) -> list[Outcome]:
         began, first, inputs = time.perf_counter(), cells[0], self.inputs(cells)
-        seeds = (inputs.other_seeds if self.independent_seeds else inputs.seeds).tolist()
+        seeds = self.seeds(inputs)
         if first.validation.caret_method:
             outcomes = [_caret_outcome(first, inputs, seeds[0])]
         else:
@@ -110,30 +118,51 @@ class PythonSide:
         resamples = [inputs.resamples[b - 1] for b in numbers]
         # A fit that R makes too gets R's seed, in whatever order the port asks for it.
         planned = zip([0, *numbers], [np.arange(len(inputs.y)), *resamples], strict=True)
-        seed_of = {hash(inputs.x[rows].tobytes()): seeds[b] for b, rows in planned}
+        whole = self._as_given(inputs.x, cell.model)
+        seed_of = {_fingerprint(whole.take(rows, axis=0)): seeds[b] for b, rows in planned}
         spare = (int(RRandom(seeds[0] - k).runif(1, 1, 2**31 - 1)[0]) for k in itertools.count(1))
 
-        def fit_predict(x_train: object, y_train: object, x_test: object) -> Floats:
-            x, new_x = np.asarray(x_train, np.float64), np.asarray(x_test, np.float64)
-            seed = seed_of.get(hash(x.tobytes())) or next(spare)
-            return learner(x, np.asarray(y_train).astype(np.int64), new_x, seed)
+        def fit_predict(x_train: Any, y_train: object, x_test: Any) -> Floats:
+            if not cell.model.columns:
+                x_train, x_test = (np.asarray(x, np.float64) for x in (x_train, x_test))
+            seed = seed_of.get(_fingerprint(x_train)) or next(spare)
+            return learner(x_train, np.asarray(y_train).astype(np.int64), x_test, seed)
 
-        estimate = ports.port_estimate(
-            code, self.timeout, inputs.x, inputs.y, resamples, fit_predict
-        )
+        estimate = ports.port_estimate(code, self.timeout, whole, inputs.y, resamples, fit_predict)
         return Outcome(inputs.digest(count), estimate=estimate, skipped=count - len(numbers))
 
+    def _as_given(self, x: Floats, model: Model) -> Any:
+        """The features as a ported procedure gets them."""
+        if not self.as_frame:
+            return x
+        numbers = [FrameColumn(f"Y{k}", "number") for k in range(1, x.shape[1] + 1)]
+        return as_frame(x, model.columns or numbers)
+
+    def seeds(self, inputs: CellInputs | ProbeInputs) -> list[int]:
+        return list((inputs.other_seeds if self.independent_seeds else inputs.seeds).tolist())
+
     def _probe(self, probe: Probe, learner: ports.Learner) -> Outcome:
+        """A failure is an outcome too: it matters only if R has an answer."""
         began, inputs = time.perf_counter(), probe_inputs(probe)
-        seeds = (inputs.other_seeds if self.independent_seeds else inputs.seeds).tolist()
+        seeds = self.seeds(inputs)
         # On a few probes a port is given its first seed once more, to see whether it heeds it.
         again = seeds[:1] if self.port and probe.round == 1 and probe.number <= 3 else []
-        fits = [
-            learner(inputs.x_train, inputs.y_train, inputs.x_test, seed) for seed in seeds + again
-        ]
+        data = inputs.x_train, inputs.y_train, inputs.x_test
+        try:
+            fits = [learner(*data, seed) for seed in seeds + again]
+        except (ports.PortError, ValueError) as error:
+            return Outcome(inputs.digest, error=str(error))
         drift = math.sqrt(np.mean((fits.pop() - fits[0]) ** 2)) if again else 0.0
         seconds = time.perf_counter() - began
         return Outcome(inputs.digest, seconds, np.concatenate(fits), seen=inputs.seen, drift=drift)
+
+
+def _fingerprint(x: Any) -> int:
+    if isinstance(x, np.ndarray):
+        return hash(x.tobytes())
+    from pandas.util import hash_pandas_object
+
+    return hash(hash_pandas_object(x, index=False).to_numpy().tobytes())
 
 
 def shared_fits(

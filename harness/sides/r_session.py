@@ -13,7 +13,7 @@ import numpy as np
 from harness.errors import HarnessError
 from harness.installation import R_SCRIPTS
 
-_PARTS = ("inputs", "auc", "learners", "validation", "caret", "post", "bridge")
+_PARTS = ("inputs", "auc", "learners", "validation", "caret", "post", "watching", "bridge")
 
 
 class RError(HarnessError):

@@ -1,20 +1,27 @@
-"""R's outcomes from a recording, and the making of one."""
+"""R's outcomes from a recording."""
 
-import os
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from filelock import FileLock
-
-from harness.cells import Cell, Probe
-from harness.errors import HarnessError
+from harness.cells import Cell
+from harness.errors import HarnessError, listed
+from harness.models import Model
 from harness.outcomes import Outcome
-from harness.storage.archive import read_archive, write_archive
-from harness.storage.files import check_writable
+from harness.probes.designs import Probe
+from harness.sides.opened_files import changes
+from harness.storage.archive import read_archive
+from harness.user_code import SourceFile
 
-# A recording keeps this many of a cell's probabilities: three fits' worth at n = 100.
-KEPT_PROBABILITIES = 300
+_PARTS_OF_A_CELLS_KEY = (
+    "another model or other settings",
+    "other data",
+    "another validation method or other counts of resamples",
+    "other values of p",
+    "fewer replicates",
+    "another seed",
+)
 
 
 @dataclass(frozen=True)
@@ -44,45 +51,49 @@ class RecordedR:
     def run(self, units: Sequence[Cell | Probe]) -> list[Outcome]:
         return [self.outcomes[unit.key] for unit in units]
 
-
-class Recorder:
-    """Collects R's outcomes. What the file already holds is kept."""
-
-    def __init__(self, path: Path, versions: Mapping[str, str]) -> None:
-        self._path, self._versions = path, dict(versions)
-        self._outcomes: dict[str, Outcome] = {}
-        check_writable(path.parent)
-        self._earlier()
-
-    def add(self, unit: Cell | Probe, outcome: Outcome) -> None:
-        kept = max(KEPT_PROBABILITIES, 2 * unit.data.n) if isinstance(unit, Cell) else None
-        if kept and outcome.probabilities.size > kept:
-            outcome = replace(
-                outcome, probabilities=outcome.probabilities[:kept].copy(), abridged=True
-            )
-        self._outcomes[unit.key] = outcome
-
-    def save(self) -> None:
-        lock = self._path.with_name(f".{self._path.name}.lock")
-        with FileLock(lock):
-            earlier = self._earlier()
-            header = {"versions": {**earlier.versions, **self._versions}}
-            write_archive(
-                self._path, header, {**earlier.outcomes, **self._outcomes}, compressed=True
-            )
-        lock.unlink(missing_ok=True)
-
-    def _earlier(self) -> RecordedR:
-        if not os.path.lexists(self._path):
-            return RecordedR({}, {})
-        try:
-            earlier = RecordedR.read([self._path])
-        except HarnessError as error:
-            raise HarnessError(f"--record will not replace what is there: {error}") from None
-        for name, version in self._versions.items():
-            if earlier.versions.get(name, version) != version:
+    def serving(self, models: Iterable[Model]) -> "RecordedR":
+        """The recording as it serves these models. One whose files have changed is refused."""
+        outcomes = dict(self.outcomes)
+        for file in (model.r_file for model in models if model.r_file):
+            outcomes = self._under_todays_key(file) | outcomes
+            own = [each for key, each in outcomes.items() if is_of(key, file)]
+            found = list(changes({pair for each in own for pair in each.opened}, file))
+            if not own and any(file.path.name in dict(each.opened) for each in outcomes.values()):
+                found = [f"{file.path.name} has changed"]
+            if found:
                 raise HarnessError(
-                    f"{self._path} was recorded with {name} {earlier.versions[name]}, and this is "
-                    f"{version}. Delete it, or --record to another file."
+                    f"The R model is not recorded as it is now: {listed(dict.fromkeys(found))} "
+                    f"since the recording was made. (Names are from the folder of "
+                    f"{file.path.name}.) Record it again, with --r live --record FILE."
                 )
-        return earlier
+        return replace(self, outcomes=outcomes)
+
+    def _under_todays_key(self, file: SourceFile) -> dict[str, Outcome]:
+        """Format 1 keys a model by its text and by that of the files it plainly sources."""
+        digests = {file.digest}
+        if file.path.is_file():
+            digests.add(SourceFile.read(file.path, "r", file.path.parent).digest)
+        return {
+            key.replace(digest, file.text_digest, 1): outcome
+            for digest in digests
+            for key, outcome in self.outcomes.items()
+            if key.startswith(f'[["{digest}"')
+        }
+
+    def instead_of(self, cell: Cell) -> str:
+        """How the recorded cell that is most like this one differs from it."""
+        wanted = json.loads(cell.key)
+
+        def differences(key: list[object]) -> list[str]:
+            parts = zip(_PARTS_OF_A_CELLS_KEY, wanted, key, strict=False)
+            return [what for what, ours, theirs in parts if ours != theirs]
+
+        keys = (json.loads(key) for key in self.outcomes)
+        cells = (key for key in keys if key[2] != "probe" and key[0] != ["stepped_glm"])
+        found = sorted(map(differences, cells), key=len)
+        return " and ".join(found[0]) if found else "no cells"
+
+
+def is_of(key: str, file: SourceFile) -> bool:
+    """Whether an outcome is one of this R model."""
+    return key.startswith(f'[["{file.text_digest}"')

@@ -69,9 +69,27 @@ def _boosting(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Fl
 
 def _logistic(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
     from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
+    # Newton's method fails on columns that repeat others, and glm leaves the later ones out.
+    scaled = StandardScaler().fit_transform(x)
+    kept = _independent_columns(scaled)
+    if not kept:
+        return np.full(len(x_test), y.mean())
     regression = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
-    return _fit_predict(regression, x, y, x_test)
+    return _fit_predict(make_pipeline(StandardScaler(), regression), x[:, kept], y, x_test[:, kept])
+
+
+def _independent_columns(x: Floats) -> list[int]:
+    """Those that the columns before them do not span."""
+    basis, kept = np.empty((len(x), 0)), []
+    for number, column in enumerate(x.T):
+        rest = column - basis @ (basis.T @ column)
+        if np.linalg.norm(rest) > 1e-7 * np.sqrt(len(x)):
+            basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
+            kept.append(number)
+    return kept
 
 
 def _fit_predict(classifier: Any, x: Floats, y: Ints, x_test: Floats) -> Floats:

@@ -12,10 +12,9 @@ from harness.user_code import SourceFile
 def folder_of(file: SourceFile) -> Path:
     """The user's own folder if this machine has it as it was read, else a copy of what was sent."""
     language = "python" if file.path.suffix == ".py" else "r"
-    if file.path.is_file() and file.folder.is_dir():
-        with contextlib.chdir(file.folder):
-            if SourceFile.read(file.path, language) == file:
-                return file.folder
+    is_here = file.path.is_file() and file.folder.is_dir()
+    if is_here and SourceFile.read(file.path, language, file.folder) == file:
+        return file.folder
     copy = Path(tempfile.mkdtemp())  # The worker's temporary folder goes when the worker does.
     for name, text in ((file.path.name, file.text), *file.companions):
         if (copy / name).resolve().is_relative_to(copy.resolve()):

@@ -3,6 +3,8 @@
 A zip of two members. ``manifest.json`` has the format's version, a header, and each outcome's
 scalars under its unit's key. ``values.f64`` has the outcomes' arrays end to end, as little-endian
 doubles; the manifest gives each array's start and end.
+
+Format 2 adds the fields ``opened``, ``error``, ``separated``, ``clamped`` and ``wobble``.
 """
 
 import io
@@ -20,7 +22,7 @@ from harness.errors import HarnessError
 from harness.outcomes import Outcome
 from harness.storage.files import write_whole
 
-FORMAT = 1
+FORMAT = 2
 _ARRAYS = ("probabilities", "aucs")
 
 
@@ -49,17 +51,25 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Outcome]]:
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read("manifest.json"))
-            if manifest["format"] != FORMAT:
+            if manifest["format"] not in range(1, FORMAT + 1):
                 raise HarnessError(
-                    f"{path} is in format {manifest['format']}, and this release reads format "
-                    f"{FORMAT}. Upgrade r-parity."
+                    f"{path} is in format {manifest['format']}, and this release reads formats "
+                    f"up to {FORMAT}. Upgrade r-parity."
                 )
             values = np.frombuffer(archive.read("values.f64"), "<f8")
         return manifest["header"], {
-            key: Outcome(**entry | {name: values[slice(*entry[name])] for name in _ARRAYS})
+            key: _outcome(entry, values, manifest["format"])
             for key, entry in manifest["outcomes"].items()
         }
     except OSError as error:
         raise HarnessError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise HarnessError(f"{path} is not a recording, or is damaged ({error}).") from error
+
+
+def _outcome(entry: dict[str, Any], values: np.ndarray, version: int) -> Outcome:
+    if version == 1:  # It knows of separation only that glm warned.
+        entry = entry | {"opened": [], "separated": entry["fragile"]}
+    fields: dict[str, Any] = {name: values[slice(*entry[name])] for name in _ARRAYS}
+    fields["opened"] = tuple(map(tuple, entry["opened"]))
+    return Outcome(**entry | fields)

@@ -106,7 +106,9 @@ def sheet_of_frame(frame: Any) -> Sheet:
         for name in frame.index.names
         if name
     ]
-    return Sheet(names, columns, range(1, len(frame) + 1), "row", notes)
+    counted = frame.index.equals(pd.RangeIndex(len(frame)))
+    row_names = [] if counted else frame.index.tolist()
+    return Sheet(names, columns, range(1, len(frame) + 1), "row", notes, row_names=row_names)
 
 
 _READERS = {

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from harness.tables.values import Column, Factor
+from harness.limits import MIN_ROWS
+from harness.tables.values import Column, Factor, numbers_of
 
 # What R, readr and pandas call a column of row names that came without a heading.
 _ROW_NAMES = re.compile(r"|Unnamed: 0|\.\.\.1|row\.?names|__index_level_0__", re.I)
@@ -21,7 +22,12 @@ def holds_row_names(name: str) -> bool:
 
 def why_identifier(name: str, column: Column, y: np.ndarray) -> str | None:
     """Why a column looks like an identifier, if it does."""
-    values, n = column.codes if isinstance(column, Factor) else column, len(y)
+    known = ~np.isnan(numbers_of(column))
+    values = numbers_of(column)[known]
+    y = y[known]
+    n = len(y)
+    if n < MIN_ROWS or y.min() == y.max():  # Too few values are left to tell.
+        return None
     distinct, whole = len(np.unique(values)), bool((values == np.round(values)).all())
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     if _ID_WORDS.intersection(words) and distinct > 2 and (whole or words == ["id"]):

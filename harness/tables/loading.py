@@ -1,45 +1,59 @@
 """Checking a user's table and coding it as R's model.matrix would."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from harness import limits
-from harness.data import Table
+from harness.data import FrameColumn, Table
 from harness.errors import HarnessError, listed, unknown
 from harness.parsing import Names
 from harness.tables.formats import read_sheet, sheet_of_frame
 from harness.tables.identifiers import holds_row_names, why_identifier
 from harness.tables.sheet import Sheet, matching
-from harness.tables.values import Column, Factor, Interpreter
+from harness.tables.values import Column, Factor, Interpreter, numbers_of
 
 
 def load_table(
-    data: Any, outcome: str, positive: Any = None, drop: Names = (), keep: Names = ()
+    data: Any,
+    outcome: str,
+    positive: Any = None,
+    drop: Names = (),
+    keep: Names = (),
+    as_frame: bool = False,
 ) -> Table:
-    """`data` is a path or a DataFrame."""
+    """`data` is a path or a DataFrame. `as_frame` keeps factors and missing values as they are."""
     path = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
     try:
         sheet = read_sheet(path, str(outcome)) if path else sheet_of_frame(data)
         return _table(
-            sheet, path.name if path else "a DataFrame", str(outcome), positive, drop, keep
+            sheet,
+            path.name if path else "a DataFrame",
+            str(outcome),
+            positive,
+            drop,
+            keep,
+            as_frame,
         )
     except HarnessError as error:
         raise HarnessError(f"{path or 'data'}: {error}") from None
 
 
 def _table(
-    sheet: Sheet, source: str, outcome: str, positive: Any, drop: Names, keep: Names
+    sheet: Sheet, source: str, outcome: str, positive: Any, drop: Names, keep: Names, as_frame: bool
 ) -> Table:
     target, dropped, kept = sheet.find(outcome), _columns(sheet, drop), _columns(sheet, keep)
     if target in dropped:
         raise HarnessError(f"The outcome {outcome!r} cannot be dropped.")
     if holds_row_names(sheet.names[0]) and 0 not in (target, *kept):
         dropped.add(0)
+        sheet.row_names = sheet.columns[0].tolist()
         sheet.notes.append("The first column holds row names, and is no feature.")
     used = [number for number in range(len(sheet.names)) if number not in dropped]
     if nameless := [number + 1 for number in used if not sheet.names[number]]:
@@ -52,7 +66,7 @@ def _table(
             f"{limits.MOST['--n']:,}."
         )
 
-    interpreter = Interpreter(sheet, used)
+    interpreter = Interpreter(sheet, used, as_frame)
     y, levels = _classes(
         sheet, sheet.names[target], interpreter.column(target, is_outcome=True), positive
     )
@@ -65,18 +79,48 @@ def _table(
                 f"it would predict perfectly. Leave it out with --drop {name!r}, or use it with "
                 f"--keep {name!r}."
             )
-    coded = [
-        pair
-        for number, column in features.items()
-        for pair in _coded(sheet, sheet.names[number], column)
-    ]
-    if not any(np.ptp(values) for _, values in coded):
+    named = [(sheet.names[number], column) for number, column in features.items()]
+    if as_frame:
+        columns = _frame_columns(sheet, named)
+        coded = [(name, numbers_of(column)) for name, column in named]
+    else:
+        columns = ()
+        coded = [pair for name, column in named for pair in _coded(sheet, name, column)]
+    if not any(len(np.unique(values[~np.isnan(values)])) > 1 for _, values in coded):
         raise HarnessError("It has no feature that varies.")
-    names, x = (
-        tuple(name for name, _ in coded),
+    factors = [name for name, column in named if isinstance(column, Factor) and not as_frame]
+    return Table(
         np.column_stack([values for _, values in coded]) + 0.0,
+        y,
+        tuple(name for name, _ in coded),
+        sheet.names[target],
+        levels[1],
+        levels[0],
+        source,
+        tuple(sheet.notes),
+        sheet.rows_in_words(),
+        tuple(factors),
+        columns,
     )
-    return Table(x, y, names, sheet.names[target], levels[1], levels[0], source, tuple(sheet.notes))
+
+
+def _frame_columns(sheet: Sheet, named: list[tuple[str, Column]]) -> tuple[FrameColumn, ...]:
+    if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
+        raise HarnessError(f"Two columns are named {twice[0]!r}; rename one.")
+    columns = []
+    for name, column in named:
+        missing = np.isnan(numbers_of(column))
+        if missing.any():
+            sheet.notes.append(f"Column {name!r} has missing values in {sheet.where(missing)}.")
+        plain = FrameColumn(name, "number", incomplete=bool(missing.any()))
+        if not isinstance(column, Factor):
+            columns.append(plain)
+        elif column.logical:
+            columns.append(replace(plain, kind="logical"))
+        else:
+            factor = replace(plain, kind="factor", levels=tuple(column.levels))
+            columns.append(replace(factor, kind="ordered") if column.ordered else factor)
+    return tuple(columns)
 
 
 def _columns(sheet: Sheet, given: Names) -> set[int]:

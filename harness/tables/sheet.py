@@ -18,6 +18,15 @@ class Sheet:
     place_word: str  # line or row
     notes: list[str] = field(default_factory=list)
     separator: str = ""  # of a text file
+    row_names: Sequence[object] = ()
+
+    def rows_in_words(self) -> list[str]:
+        """Each row as the user would look for it."""
+        places = [f"{self.place_word} {place}" for place in self.places]
+        names = [str(name) for name in self.row_names]
+        if not names or names == [str(place) for place in self.places]:
+            return places
+        return [f"{place} (named {name!r})" for place, name in zip(places, names, strict=True)]
 
     def where(self, flags: np.ndarray) -> str:
         """The flagged rows, as the user would count them."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -26,63 +27,87 @@ _DECORATED = re.compile(r"[^\w\s]?\s?\d[\d.,/:\s-]*[^\w\s]?|[-+]?\d*[.,]\d+\s?\w
 @dataclass(frozen=True)
 class Factor:
     levels: list[str]
-    codes: np.ndarray
+    codes: np.ndarray  # -1 for a missing value
     ordered: bool = False
+    logical: bool = False  # It was TRUE and FALSE, and no factor.
 
 
 Column = np.ndarray | Factor
+
+
+def numbers_of(column: Column) -> np.ndarray:
+    """Its values, or the positions of its levels; NaN for what is missing."""
+    if not isinstance(column, Factor):
+        return column
+    codes = column.codes + int(column.logical and column.levels == ["TRUE"])
+    return np.where(column.codes < 0, np.nan, codes)
 
 
 @dataclass(frozen=True)
 class Interpreter:
     sheet: Sheet
     used: Sequence[int]  # the columns that were not dropped
+    as_frame: bool = False  # Features keep their missing values and their unused levels.
 
     def column(self, number: int, is_outcome: bool = False) -> Column:
         name, series = self.sheet.names[number], self.sheet.columns[number]
-        self._refuse(name, series.isna().to_numpy(), "missing values")
+        missing = series.isna().to_numpy()
+        self._check_missing(name, missing, is_outcome)
         if isinstance(series.dtype, pd.CategoricalDtype):
-            series = series.cat.remove_unused_categories()
+            if is_outcome or not self.as_frame:
+                series = series.cat.remove_unused_categories()
             return Factor(
                 list(map(str, series.cat.categories)),
                 series.cat.codes.to_numpy(),
                 series.cat.ordered,
             )
         if series.dtype.kind in "iuf":
-            return self._finite(name, series.to_numpy(np.float64))
+            return self._finite(name, np.where(missing, np.nan, series.to_numpy(float, na_value=0)))
         if series.dtype.kind in "mMc":
             raise HarnessError(
                 f"Column {name!r} holds dates or times. Turn them into numbers, or --drop it."
             )
         cells = [str(cell).strip() for cell in series]
-        missing = MISSING if "+" in cells else MISSING | {"-"}
-        self._refuse(
-            name, np.array([cell.casefold() in missing for cell in cells]), "missing values"
-        )
-        numbers = self._numbers(name, cells)
-        if not np.isnan(numbers).any():
+        marks = MISSING if "+" in cells else MISSING | {"-"}
+        missing = missing | np.array([cell.casefold() in marks for cell in cells])
+        self._check_missing(name, missing, is_outcome)
+        numbers = np.where(missing, np.nan, self._numbers(name, cells))
+        if not np.isnan(numbers[~missing]).any():
             return self._finite(name, numbers)
         if not is_outcome:
-            self._refuse_broken_numbers(name, cells, numbers)
-        return _factor(cells)
+            self._refuse_broken_numbers(name, cells, np.isnan(numbers) & ~missing, ~missing)
+        return _factor(cells, missing)
 
-    def _refuse(self, name: str, flags: np.ndarray, what: str) -> None:
+    def _check_missing(self, name: str, missing: np.ndarray, is_outcome: bool) -> None:
+        if is_outcome:
+            self._refuse(name, missing, "missing values", ".")
+        elif not self.as_frame:
+            also = (
+                ", or --drop the column. If your own R model and its port deal with them, "
+                "compare the two with --as-frame."
+            )
+            self._refuse(name, missing, "missing values", also)
+
+    def _refuse(self, name: str, flags: np.ndarray, what: str, ending: str) -> None:
         if flags.any():
             raise HarnessError(
                 f"Column {name!r} has {what} in {self.sheet.where(flags)}. No row is dropped for "
-                "you: fill them in or remove them, or --drop the column."
+                f"you: fill them in or remove them{ending}"
             )
 
     def _finite(self, name: str, numbers: np.ndarray) -> np.ndarray:
-        self._refuse(name, np.isinf(numbers), "infinite values")
+        self._refuse(name, np.isinf(numbers), "infinite values", ", or --drop the column.")
         return numbers
 
-    def _refuse_broken_numbers(self, name: str, cells: list[str], numbers: np.ndarray) -> None:
+    def _refuse_broken_numbers(
+        self, name: str, cells: list[str], failed: np.ndarray, known: np.ndarray
+    ) -> None:
         """R would quietly make a factor of a column of numbers with one stray cell."""
-        failed = np.isnan(numbers)
         decorated = np.array([bool(_DECORATED.fullmatch(cell)) for cell in cells])
-        many = len(set(cells)) > 8  # Stages 1, 2 and 3+ are levels; so are a few age bands.
-        if failed.mean() < (0.5 if many else 0.1) or (many and (decorated | ~failed).mean() > 0.5):
+        # Stages 1, 2 and 3+ are levels; so are a few age bands.
+        many = len(set(compress(cells, known))) > 8
+        numeric = (decorated | ~failed)[known].mean()
+        if failed[known].mean() < (0.5 if many else 0.1) or (many and numeric > 0.5):
             raise HarnessError(
                 f"Column {name!r} is mostly numbers or dates, but {cells[int(failed.argmax())]!r} "
                 f"is not a plain number ({self.sheet.where(failed)}). Correct it, or --drop the "
@@ -146,9 +171,12 @@ def _number(cell: str, mark: str) -> float:
         return np.nan
 
 
-def _factor(cells: list[str]) -> Factor:
+def _factor(cells: list[str], missing: np.ndarray) -> Factor:
     """Levels go in alphabetical order, whatever the locale: a before A before b."""
-    if {cell.upper() for cell in cells} <= {"TRUE", "FALSE"}:
+    logical = {cell.upper() for cell in compress(cells, ~missing)} <= {"TRUE", "FALSE"}
+    if logical:
         cells = [cell.upper() for cell in cells]
-    levels = sorted(set(cells), key=lambda level: (level.casefold(), level.swapcase()))
-    return Factor(levels, pd.Index(levels).get_indexer(cells))
+    known = set(compress(cells, ~missing))
+    levels = sorted(known, key=lambda level: (level.casefold(), level.swapcase()))
+    codes = np.where(missing, -1, pd.Index(levels).get_indexer(cells))
+    return Factor(levels, codes, logical=logical)

@@ -11,6 +11,8 @@ from harness.verdicts.intervals import AGREE_TAIL, Estimate, Floats, Verdict, t_
 MISS_RATE = 0.02
 # It is shared at least so many ways, so that a lone point has the power to say `disagree` too.
 FEWEST_SHARES = 10
+# From so many replicates on, their own spread is known well enough to go by.
+SECOND_LOOK = 20
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,20 @@ class Point:
     r: Floats
     python: Floats
     first_stage: int
+    r_again: Floats | None = None  # with other seeds for the learner; NaN where it was not run
+
+    @property
+    def r_noise(self) -> float | None:
+        """The standard deviation of R's estimate over the learner's seeds."""
+        if self.r_again is None:
+            return None
+        moves = _known(self.r_again - self.r)
+        return math.sqrt(np.mean(moves**2) / 2) if len(moves) else 0.0
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the differences."""
+        return float(self.differences.std(ddof=1)) if len(self.differences) > 1 else 0.0
 
     @property
     def one_side_failed(self) -> bool:
@@ -35,9 +51,12 @@ class Point:
         """Stein's (1945) interval, or the plain t interval of all replicates if that is wider.
 
         Stein's has all replicates' mean, with the first stage's spread and df. It keeps its error
-        rate for any number of replicates that was chosen from spreads alone.
+        rate for any number of replicates that was chosen from spreads alone. From the second
+        look on, the plain interval does so too, and is much the narrower.
         """
         whole, first = Estimate.of(self.differences), self._first
+        if len(self.differences) >= SECOND_LOOK:
+            return whole
         if len(first) < 2:
             return Estimate(whole.value, math.nan, 0)
         error = float(first.std(ddof=1)) / math.sqrt(len(self.differences))
@@ -57,15 +76,25 @@ class Point:
             return Verdict.DISAGREE
         return Verdict.AGREE if self.difference.inside(-margin, margin) else Verdict.INCONCLUSIVE
 
-    def replicates_wanted(self, margin: float, points: int) -> int:
-        """How many both intervals need. This follows from spreads, never from a mean."""
-        wanted = len(self.r)
-        for values in (self._first, self.differences) if len(self._first) > 1 else ():
-            reach = sum(
-                t_quantile(len(values) - 1, tail)
-                for tail in (AGREE_TAIL, MISS_RATE / 2 / max(points, FEWEST_SHARES))
-            )
-            wanted = max(wanted, math.ceil((reach * float(values.std(ddof=1)) / margin) ** 2))
+    @staticmethod
+    def reach(points: int, df: int) -> float:
+        """How many standard errors a margin must span for a right port to pass at all points."""
+        tails = AGREE_TAIL, MISS_RATE / 2 / max(points, FEWEST_SHARES)
+        return sum(t_quantile(df, tail) for tail in tails)
+
+    def replicates_wanted(self, margin: float, points: int, verdict: Verdict) -> int:
+        """How many it should have next. Only spreads can add replicates that lead to `agree`."""
+        have, early = len(self.r), len(self.differences) < SECOND_LOOK
+        wanted = have
+        for values in (self._first, self.differences) if early else (self.differences,):
+            if len(values) > 1:
+                reach = self.reach(points, len(values) - 1)
+                wanted = max(wanted, math.ceil((reach * float(values.std(ddof=1)) / margin) ** 2))
+        if have < SECOND_LOOK:
+            wanted = min(wanted, SECOND_LOOK)
+        if wanted == have and verdict is Verdict.INCONCLUSIVE:
+            beyond = abs(self.difference.value) > margin and self.spread > 0
+            return 2 * have if beyond else have
         return wanted
 
 

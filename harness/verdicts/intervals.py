@@ -75,15 +75,6 @@ class Estimate:
             return Verdict.DISAGREE
         return Verdict.AGREE if self.inside(low, high) else Verdict.INCONCLUSIVE
 
-    def size_to_decide(self, size: int, low: float, high: float, tail: float) -> int | None:
-        """About how many values would decide, if their mean and spread stayed as they are."""
-        room = min(abs(self.value - low), abs(self.value - high))
-        if self.df < 1 or not room > 0 or math.isnan(self.error):
-            return None
-        # The second quantile is for a four in five chance of deciding.
-        reach = t_quantile(self.df, AGREE_TAIL if low < self.value < high else tail) + 0.84
-        return max(size + 1, math.ceil(size * (reach * self.error / room) ** 2))
-
 
 def disagree_tail(intervals: int) -> float:
     """Bonferroni's share of the 5% for one side of one of a run's intervals."""

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -18,8 +19,6 @@ NO_NOISE = 1e-9
 # Squared differences are skewed, and a sample seldom shows how much. The upper bound allows for at
 # least this skewness; a chi-squared variable with one degree of freedom has 2.8.
 LEAST_SKEWNESS = 6.0
-# More seeds are fitted until a right port's standard error is this share of the squared margin.
-WANTED_PRECISION = 1 / 7
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,42 @@ class Fits:
     seen: int
 
     def part(self, training: bool) -> "Fits":
-        rows = slice(self.seen) if training else slice(self.seen, None)
-        return Fits(self.r[:, rows], self.python[:, rows], self.seen if training else 0)
+        return self._parts[0 if training else 1]
+
+    @cached_property
+    def _parts(self) -> tuple["Fits", "Fits"]:
+        seen = self.seen
+        return (
+            Fits(self.r[:, :seen], self.python[:, :seen], seen),
+            Fits(self.r[:, seen:], self.python[:, seen:], 0),
+        )
 
     @property
+    def gaps(self) -> Floats:
+        """Python minus R."""
+        return self.python - self.r
+
+    @cached_property
     def systematic(self) -> float:
         """The squared systematic difference: mean((a1 - b1) * (a2 - b2)) over pairs of seeds."""
-        gaps, seeds = self.r - self.python, len(self.r)
+        gaps, seeds = self.gaps, len(self.r)
         return float(np.mean(gaps.sum(axis=0) ** 2 - (gaps**2).sum(axis=0))) / (seeds * (seeds - 1))
+
+    @property
+    def distance(self) -> float:
+        return math.sqrt(max(self.systematic, 0.0))
+
+    @cached_property
+    def r_variance(self) -> float:
+        return _variance(self.r)
+
+    @cached_property
+    def python_variance(self) -> float:
+        return _variance(self.python)
+
+    @cached_property
+    def gap_variance(self) -> float:
+        return _variance(self.gaps)
 
 
 def _variance(probabilities: Floats) -> float:
@@ -50,6 +77,8 @@ class Obstacle(StrEnum):
 
     PORT_IGNORES_SEED = "port ignores seed"
     R_IGNORES_SEED = "R ignores seed"
+    PORT_DRIFTS = "port drifts"
+    R_IS_CONSTANT = "R is constant"
 
 
 @dataclass(frozen=True)
@@ -64,14 +93,14 @@ class Measurement:
 
     @classmethod
     def of(cls, probes: Sequence[Fits], margin: float, prevalence: float) -> "Measurement":
-        r = np.array([_variance(probe.r) for probe in probes])
-        python = np.array([_variance(probe.python) for probe in probes])
+        r = np.array([probe.r_variance for probe in probes])
+        python = np.array([probe.python_variance for probe in probes])
         return cls(
             scaled_margin(margin, prevalence),
             _skewed(np.array([probe.systematic for probe in probes])),
             _skewed(r),
             _skewed(python),
-            _log_ratio(python, r),
+            log_ratio(python, r),
         )
 
     @property
@@ -94,9 +123,9 @@ class Measurement:
             return Obstacle.R_IGNORES_SEED
         return None
 
-    def systematic_verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
+    def systematic_verdict(self, obstacle: Obstacle | None, tail: float) -> Verdict:
         limit = self.margin**2
-        if not self.obstacle(r_is_deterministic):
+        if obstacle not in (Obstacle.PORT_IGNORES_SEED, Obstacle.R_IGNORES_SEED):
             return self.systematic.verdict(-math.inf, limit, tail)
         # The noise of a side with one fixed seed looks systematic, so it is allowed for.
         limit += (NOISE_RATIO * max(self.r_noise, self.python_noise)) ** 2
@@ -113,8 +142,9 @@ class Measurement:
         return self.log_ratio.verdict(-math.log(NOISE_RATIO), math.log(NOISE_RATIO), tail)
 
     def verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
-        checks = self.systematic_verdict, self.noise_verdict
-        return worst(check(r_is_deterministic, tail) for check in checks)
+        """Of these probes alone."""
+        systematic = self.systematic_verdict(self.obstacle(r_is_deterministic), tail)
+        return worst([systematic, self.noise_verdict(r_is_deterministic, tail)])
 
 
 def scaled_margin(margin: float, prevalence: float) -> float:
@@ -129,23 +159,9 @@ def _skewed(values: Floats) -> Estimate:
     return replace(mean, skew=max(skewness, 0) / root, feared_skew=LEAST_SKEWNESS / root)
 
 
-def _log_ratio(python: Floats, r: Floats) -> Estimate:
+def log_ratio(python: Floats, r: Floats) -> Estimate:
     """The log of the ratio of two noises, from paired variances, by the delta method."""
     if not (python.mean() > 0 and r.mean() > 0):
         return Estimate(math.nan, math.nan, 0)
     spread = Estimate.of((python / python.mean() - r / r.mean()) / 2)
     return replace(spread, value=math.log(python.mean() / r.mean()) / 2)
-
-
-def seeds_wanted(probes: Sequence[Fits], margin: float) -> int:
-    """How many seeds a right port needs on these probes, judged from R's first two alone.
-
-    For a right port, a - b is distributed as a1 - a2, so the spread of the latter's mean square
-    over the probes foretells the standard error. That falls with the number of pairs of seeds.
-    """
-    squares = np.array([np.mean((probe.r[0] - probe.r[1]) ** 2) for probe in probes])
-    error = Estimate.of(squares).error / math.sqrt(2)
-    if not error > 0:
-        return 2
-    pairs = (error / (WANTED_PRECISION * margin**2)) ** 2
-    return max(2, math.ceil((1 + math.sqrt(1 + 8 * pairs)) / 2))

@@ -10,37 +10,57 @@ from harness.outcomes import Outcome
 from harness.verdicts.exact import TOLERANCE
 from harness.verdicts.intervals import Verdict
 
-Trials = Sequence[tuple[Outcome, float]]
-"""R's outcome and the port's estimate, for each data set."""
+
+@dataclass(frozen=True)
+class Trial:
+    """One data set."""
+
+    r: Outcome
+    estimate: float  # the port's
+    traits: Sequence[str] = ()
+
+    def matches(self, wanted: float, slack: float = 0.0) -> bool:
+        if math.isnan(wanted):
+            return math.isnan(self.estimate)
+        return abs(self.estimate - wanted) <= TOLERANCE + slack
 
 
 @dataclass(frozen=True)
 class ProcedureCheck:
     verdict: Verdict
-    difference: float
+    trials: Sequence[Trial]
     finding: str | None = None
 
 
-def check_procedure(method: str, trials: Trials) -> ProcedureCheck:
+def check_procedure(method: str, trials: Sequence[Trial]) -> ProcedureCheck:
     """The port must give R's estimate on every data set, all with one AUC or all with the other."""
-    gaps = np.array([abs(estimate - r.estimate) for r, estimate in trials])
-    if (gaps <= TOLERANCE).all():
-        return ProcedureCheck(Verdict.AGREE, float(gaps.max()))
-    rounded = [(abs(estimate - r.rounded), _halfway_slack(method, r)) for r, estimate in trials]
-    if all(gap <= TOLERANCE + slack for gap, slack in rounded):
-        return ProcedureCheck(Verdict.AGREE, max(gap for gap, _ in rounded))
-    r, estimate = trials[int(np.argmax(gaps))]
+    plain = [each.matches(each.r.estimate) for each in trials]
+    rounded = [each.matches(each.r.rounded, _halfway_slack(method, each.r)) for each in trials]
+    passed = max(plain, rounded, key=sum)
+    if all(passed):
+        return ProcedureCheck(Verdict.AGREE, trials)
+    failing = [each for each, fine in zip(trials, passed, strict=True) if not fine]
+    top = max(failing, key=lambda each: np.nan_to_num(abs(each.estimate - each.r.estimate), nan=1))
     finding = (
         f"With a deterministic learner that does not memorise, the ported procedure gives "
-        f"{estimate:.6f} where R gives {r.estimate:.6f}; they must be equal to 1e-9."
+        f"{top.estimate:.6f} where R gives {top.r.estimate:.6f}; they must be equal to 1e-9."
     )
-    if method == "optimism":
-        finding += _likeness(trials)
-    return ProcedureCheck(Verdict.DISAGREE, float(gaps.max()), finding)
+    shared = [name for name in top.traits if all(name in each.traits for each in failing)]
+    having = {name: sum(name in each.traits for each in trials) for name in shared}
+    if having and min(having.values()) <= min(2 * len(failing), len(trials) - 2):
+        finding += (
+            f" It differs on {len(failing)} of {len(trials)} data sets, and only with "
+            f"{min(having, key=having.__getitem__)}."
+        )
+    elif method == "optimism":
+        finding += _likeness([(each.r, each.estimate) for each in trials])
+    return ProcedureCheck(Verdict.DISAGREE, trials, finding)
 
 
 def _halfway_slack(method: str, r: Outcome) -> float:
     """An AUC exactly half-way between two decimals may be rounded either way."""
+    if not r.aucs.size:
+        return 0.0
     halfway = np.abs(r.aucs * 100 % 1 - 0.5) < TOLERANCE
     if method not in ("optimism", "632", "632plus"):
         return 0.01 * float(halfway.mean())
@@ -48,7 +68,7 @@ def _halfway_slack(method: str, r: Outcome) -> float:
     return 0.01 * (float(halfway[0]) + terms * float(halfway[1:].mean()))
 
 
-def _likeness(trials: Trials) -> str:
+def _likeness(trials: Sequence[tuple[Outcome, float]]) -> str:
     """Name the other quantity that the port's estimates equal, if there is one."""
     others = [_other_quantities(r) for r, _ in trials]
     for tolerance, verb in ((TOLERANCE, "equals"), (0.006, "is within rounding of")):
@@ -57,12 +77,6 @@ def _likeness(trials: Trials) -> str:
             near = all(abs(other[name] - estimate) <= tolerance for other, (_, estimate) in pairs)
             if near and any(abs(r.estimate - estimate) > 2 * tolerance for r, estimate in trials):
                 return f" On every data set it {verb} {name}."
-    if any(math.isnan(estimate) for _, estimate in trials):
-        return ""
-    if all(abs(r.estimate - estimate) < 0.005 for r, estimate in trials):
-        return (
-            " The gap is small: perhaps tied scores do not count half, or a resample is left out."
-        )
     return ""
 
 

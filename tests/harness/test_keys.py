@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from harness.cells import Cell, Design, Probe
+from harness.cells import Cell
 from harness.data import Simulation, Table
-from harness.inputs import cell_inputs, probe_inputs
+from harness.inputs import cell_inputs
 from harness.models import Model
+from harness.probes.designs import Design, Probe
+from harness.probes.inputs import probe_inputs
 from harness.schemes import Validation
 from harness.user_code import SourceFile
 

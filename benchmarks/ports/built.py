@@ -1,4 +1,4 @@
-"""Ports whose right verdict is known, for measuring the error rates of the verdict."""
+"""Ports built from python_impl to lie at a known distance from R, in margins."""
 
 import zlib
 from collections.abc import Callable
@@ -12,6 +12,8 @@ from python_impl.arrays import Floats, Ints
 
 RIGHT, AT_MARGIN, WRONG = "right", "at the margin", "wrong"
 MARGIN = 0.01
+# gbm's seed noise widens the default margin, so the ports that lie at a margin are given one.
+GBM_MARGIN = 0.02
 
 Change = Callable[[Floats, Floats, Ints, Floats], Floats]
 """(probabilities, x_train, y_train, x_test) to other probabilities."""
@@ -28,19 +30,14 @@ class Port:
     change: Change | None = None
     procedure: Callable[..., float] | None = None
     sklearn: bool = False
-    p: str = "5:500:50"
-
-    @property
-    def every(self) -> int:
-        """It is run at one seed in so many: fewer if it needs slow fits that few ports share."""
-        if self.settings and self.model in ("ranger", "gbm"):
-            return 8
-        return 2 if self.model == "gbm" else 1
+    p: str = "5,55,455"
+    margin: float | None = None
+    cause: str = "other"
 
 
 def _margin_for(y: Ints) -> float:
-    """The scaled margin of the probes' designs, whose events are a half or a fifth."""
-    return MARGIN if y.mean() > 0.35 else 0.8 * MARGIN
+    """The margin, scaled for the prevalence as the check scales it."""
+    return float(2 * MARGIN * np.sqrt(y.mean() * (1 - y.mean())))
 
 
 def _has_unequal_scales(x: Floats) -> bool:
@@ -110,12 +107,18 @@ def _ties_lose(y: Ints, probability: Floats) -> float:
     return float(np.mean(probability[y == 1, np.newaxis] > probability[y == 0]))
 
 
-def _with(kind: str, model: str, name: str, **settings: Any) -> Port:
-    return Port(kind, model, name, tuple(settings.items()))
+def _with(kind: str, model: str, name: str, cause: str = "", **settings: Any) -> Port:
+    p = "5,55,455" if model == "glmnet" else "5"
+    return Port(kind, model, name, tuple(settings.items()), p=p, cause=cause)
 
 
-CATALOGUE = [
-    Port(RIGHT, "ranger", "other seeds"),
+def _gbm_off(kind: str, name: str, margins: float) -> Port:
+    change = _off_in_one_design(margins * GBM_MARGIN / MARGIN, False)
+    return Port(kind, "gbm", name, change=change, p="5", margin=GBM_MARGIN)
+
+
+BUILT = [
+    Port(RIGHT, "ranger", "other seeds", p="5:500:50"),
     Port(
         RIGHT,
         "ranger",
@@ -128,7 +131,7 @@ CATALOGUE = [
         "other seeds, the bootstrap written by hand",
         procedure=_procedure(_harrell),
     ),
-    Port(RIGHT, "gbm", "other seeds"),
+    Port(RIGHT, "gbm", "other seeds", p="5,55"),
     _with(RIGHT, "glmnet", "a path of 30 lambdas", nlambda=30),
     Port(RIGHT, "glmnet", "scaler and liblinear, C = 1 / (n s)", sklearn=True),
     Port(
@@ -137,7 +140,7 @@ CATALOGUE = [
         "the bootstrap with two-decimal AUCs",
         procedure=_procedure(_harrell, mleval_auc),
     ),
-    Port(RIGHT, "glm", "unpenalised LogisticRegression (p = 5)", sklearn=True, p="5"),
+    Port(RIGHT, "glm", "unpenalised LogisticRegression", sklearn=True, p="5"),
     Port(AT_MARGIN, "ranger", "probabilities one margin higher", change=_shifted(1)),
     Port(
         AT_MARGIN, "ranger", "one margin higher in one design", change=_off_in_one_design(1, False)
@@ -145,7 +148,7 @@ CATALOGUE = [
     Port(
         AT_MARGIN, "ranger", "the estimate one margin higher at one p", procedure=_off_at_one_p(1)
     ),
-    Port(AT_MARGIN, "gbm", "one margin higher in one design", change=_off_in_one_design(1, False)),
+    _gbm_off(AT_MARGIN, "one margin higher in one design", 1),
     Port(
         AT_MARGIN,
         "glmnet",
@@ -155,29 +158,35 @@ CATALOGUE = [
     Port(WRONG, "ranger", "probabilities two margins higher", change=_shifted(2)),
     Port(WRONG, "ranger", "two margins higher in one design", change=_off_in_one_design(2, False)),
     Port(WRONG, "ranger", "the estimate two margins higher at one p", procedure=_off_at_one_p(2)),
-    Port(WRONG, "ranger", "classes swapped", change=lambda q, *_: 1 - q),
-    Port(WRONG, "ranger", "classes reweighted to balance", change=_on_log_odds(balanced=True)),
+    Port(WRONG, "ranger", "classes swapped", change=lambda q, *_: 1 - q, cause="classes swapped"),
+    Port(
+        WRONG,
+        "ranger",
+        "classes reweighted to balance",
+        change=_on_log_odds(balanced=True),
+        cause="class weights",
+    ),
     Port(
         WRONG,
         "ranger",
         "the simple bootstrap",
         procedure=_procedure(lambda c, own, original: original.mean()),
     ),
-    _with(WRONG, "ranger", "node size 1", min_node_size=1),
-    _with(WRONG, "ranger", "node size 15", min_node_size=15),
-    _with(WRONG, "ranger", "250 trees", num_trees=250),
-    _with(WRONG, "ranger", "63% of the rows a tree", sample_fraction=0.632),
-    Port(WRONG, "gbm", "two margins higher in one design", change=_off_in_one_design(2, False)),
-    _with(WRONG, "gbm", "half the shrinkage", shrinkage=0.05),
-    _with(WRONG, "gbm", "5 rows a leaf", n_minobsinnode=5),
+    _with(WRONG, "ranger", "node size 1", "node size", min_node_size=1),
+    _with(WRONG, "ranger", "node size 15", "node size", min_node_size=15),
+    _with(WRONG, "ranger", "250 trees", "tree count", num_trees=250),
+    _with(WRONG, "ranger", "63% of the rows a tree", "sampling", sample_fraction=0.632),
+    _gbm_off(WRONG, "two margins higher in one design", 2),
+    _with(WRONG, "gbm", "half the shrinkage", "shrinkage", shrinkage=0.05),
+    _with(WRONG, "gbm", "5 rows a leaf", "node size", n_minobsinnode=5),
     Port(
         WRONG, "glmnet", "two margins off in one design, skewed", change=_off_in_one_design(2, True)
     ),
     Port(WRONG, "glmnet", "log-odds 1.2 times as large", change=_on_log_odds(1.2)),
-    Port(WRONG, "glmnet", "class labels", change=lambda q, *_: q.round()),
-    _with(WRONG, "glmnet", "half the penalty", s=0.005),
-    _with(WRONG, "glmnet", "no standardisation", standardize=False),
-    _with(WRONG, "glmnet", "alpha 0.5", alpha=0.5),
+    Port(WRONG, "glmnet", "class labels", change=lambda q, *_: q.round(), cause="labels"),
+    _with(WRONG, "glmnet", "half the penalty", "penalty", s=0.005),
+    _with(WRONG, "glmnet", "no standardisation", "standardisation", standardize=False),
+    _with(WRONG, "glmnet", "alpha 0.5", "alpha", alpha=0.5),
     Port(
         WRONG,
         "glmnet",
@@ -199,5 +208,5 @@ CATALOGUE = [
     Port(
         WRONG, "glmnet", "tied scores count as losses", procedure=_procedure(_harrell, _ties_lose)
     ),
-    Port(WRONG, "glm", "one Newton step (p = 5)", (("maxit", 1),), p="5"),
+    Port(WRONG, "glm", "one Newton step", (("maxit", 1),), p="5", cause="convergence"),
 ]

@@ -1,0 +1,1 @@
+"""The data sets on which the prediction check tries a learner."""

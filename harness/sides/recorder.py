@@ -1,0 +1,79 @@
+"""The making of a recording."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock
+
+from harness.cells import Cell
+from harness.errors import HarnessError
+from harness.outcomes import Outcome
+from harness.probes.designs import Probe
+from harness.sides.opened_files import changes
+from harness.sides.recorded_r import RecordedR, is_of
+from harness.storage.archive import write_archive
+from harness.storage.files import check_writable
+from harness.user_code import SourceFile
+
+# A recording keeps this many of a cell's probabilities: three fits' worth at n = 100.
+KEPT_PROBABILITIES = 300
+
+
+class Recorder:
+    """Collects R's outcomes. What the file already holds is kept, unless it is out of date."""
+
+    def __init__(self, path: Path, versions: Mapping[str, str]) -> None:
+        self._path = path
+        self._versions = dict(versions)
+        self._outcomes: dict[str, Outcome] = {}
+        self._r_files: set[SourceFile] = set()
+        check_writable(path.parent)
+        self._earlier()
+
+    def has(self, unit: Cell | Probe) -> bool:
+        return unit.key in self._outcomes
+
+    def add(self, unit: Cell | Probe, outcome: Outcome) -> None:
+        kept = max(KEPT_PROBABILITIES, 2 * unit.data.n) if isinstance(unit, Cell) else None
+        if kept and outcome.probabilities.size > kept:
+            outcome = replace(
+                outcome, probabilities=outcome.probabilities[:kept].copy(), abridged=True
+            )
+        self._outcomes[unit.key] = outcome
+        if unit.model.r_file:
+            self._r_files.add(unit.model.r_file)
+
+    def save(self) -> None:
+        lock = self._path.with_name(f".{self._path.name}.lock")
+        with FileLock(lock):
+            earlier = self._earlier()
+            header = {"versions": {**earlier.versions, **self._versions}}
+            outcomes = self._still_true(earlier.outcomes) | self._outcomes
+            write_archive(self._path, header, outcomes, compressed=True)
+        lock.unlink(missing_ok=True)
+
+    def _still_true(self, earlier: Mapping[str, Outcome]) -> dict[str, Outcome]:
+        """Without what this run's R model gave when the files that it reads were others."""
+        kept = dict(earlier)
+        for file in self._r_files:
+            own = {key: each.opened for key, each in earlier.items() if is_of(key, file)}
+            stale = {opened for opened in set(own.values()) if any(changes(opened, file))}
+            kept = {key: each for key, each in kept.items() if own.get(key) not in stale}
+        return kept
+
+    def _earlier(self) -> RecordedR:
+        if not os.path.lexists(self._path):
+            return RecordedR({}, {})
+        try:
+            earlier = RecordedR.read([self._path])
+        except HarnessError as error:
+            raise HarnessError(f"--record will not replace what is there: {error}") from None
+        for name, version in self._versions.items():
+            if earlier.versions.get(name, version) != version:
+                raise HarnessError(
+                    f"{self._path} was recorded with {name} {earlier.versions[name]}, and this is "
+                    f"{version}. Delete it, or --record to another file."
+                )
+        return earlier
