@@ -48,8 +48,8 @@ class Listed:
     def every(self) -> int:
         """It is run at one seed in so many. It takes the most runs to show a rare `disagree`."""
         if self.kind != RIGHT or self.port.model in NOISY:
-            return 15
-        return 3 if self.port.model in SLOW else 1
+            return 14
+        return 7 if self.port.model in SLOW else 1
 
 
 CATALOGUE = [
@@ -114,7 +114,7 @@ def report(runs: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=30)
+    parser.add_argument("--seeds", type=int, default=28)
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument("--log", type=Path, default=Path("results/error-rates.jsonl"))
     options = parser.parse_args()

@@ -15,6 +15,7 @@ from harness.verdicts.seeds import widened
 # than so many replicates.
 CURVES_SHARE = 1 / 2
 AFFORDABLE_REPLICATES = 1000
+NOISE_ALLOWANCE = 1.3  # R's noise is measured on few replicates, and may be so much larger.
 SETTINGS_OF_CARET = 6
 
 
@@ -26,6 +27,7 @@ class JudgedPoint:
     # How many replicates it needs, by its spread. If the margin may yet widen, at the widest.
     needed: int
     awaits_r_noise: bool
+    unstable: bool = False  # It differs, but where R's own estimate hangs on rounding.
 
 
 def fits_a_replicate(study: Study, validation: Validation) -> int:
@@ -43,7 +45,9 @@ def check_point(
     reach = point.reach(points * len(study.models), df=100)
 
     def margin_for(noise: float) -> float:
-        wanted = math.ceil(1000 * reach * noise * math.sqrt(2 / affordable)) / 1000
+        wanted = (
+            math.ceil(1000 * reach * NOISE_ALLOWANCE * noise * math.sqrt(2 / affordable)) / 1000
+        )
         return widened(study.margin, wanted, noise)
 
     margin = hoped = study.margin
@@ -53,4 +57,8 @@ def check_point(
         # Only to decide whether R's noise is worth measuring: the margin itself never sees Python.
         hoped = margin_for(point.spread / math.sqrt(2))
     needed = math.ceil((reach * point.spread / hoped) ** 2)
-    return JudgedPoint(point, margin, point.verdict(margin, tail), needed, hoped > margin)
+    verdict = point.verdict(margin, tail)
+    warned = any(pair.r.fragile for pair in evidence.pairs(model, validation, p))
+    if verdict is Verdict.DISAGREE and warned and not point.one_side_failed:
+        return JudgedPoint(point, margin, Verdict.INCONCLUSIVE, 0, False, unstable=True)
+    return JudgedPoint(point, margin, verdict, needed, hoped > margin)

@@ -10,13 +10,15 @@ from harness.comparison import plan, second_stage
 from harness.comparison.broken import refuse_broken
 from harness.comparison.evidence import Evidence
 from harness.comparison.judging import CHECKPOINTS, Comparison, checkpoint_tail, final_tail, judge
+from harness.comparison.prediction_check import check_predictions
 from harness.comparison.second_stage import Units
 from harness.comparison.study import Study
 from harness.errors import HarnessError
 from harness.execution.progress import duration
 from harness.execution.runner import Runner, Side
 from harness.installation import HOW_TO_GET_R
-from harness.probes.designs import SEEDS_A_ROUND, Probe
+from harness.models import Model
+from harness.probes.designs import SEEDS_A_ROUND, Probe, RealTables, Varied
 from harness.sides.recorded_r import RecordedR
 from harness.sides.recorder import Recorder
 from harness.verdicts.intervals import Verdict
@@ -48,19 +50,36 @@ class Gathering:
         cells = self._recorded([*plan.first_stage(study)], evidence)
         probes = self._recorded([*trials, *plan.first_probes(study)], evidence)
         self._announce(_jobs([*probes, *cells]))
-        self._run("Probing", probes, evidence)
+        self._run("Probing", [each for each in probes if not _is_far_ranging(each)], evidence)
         self._run("Comparing", cells, evidence)
+        refuted = self._refuted(evidence)
+        further = [k for k in probes if _is_far_ranging(k) and k.model not in refuted]
+        self._run("Probing further", further, evidence)
         self._second_stage(evidence)
         if self.recorder:
             self._record_spare(self.recorder, evidence)
             self.recorder.save()
         return evidence
 
+    def _refuted(self, evidence: Evidence) -> set[Model]:
+        """The first checkpoint. A port that lacks a scaler can take hours over the later probes.
+
+        A recording gets R's side of them all the same. That of a random model also needs the
+        second stage, which takes both sides.
+        """
+        tail = checkpoint_tail(self.study)
+        checks = {model: check_predictions(evidence, model, tail) for model in self.study.models}
+        return {
+            model
+            for model, check in checks.items()
+            if check.verdict is Verdict.DISAGREE and (check.r_is_steady or not self.recorder)
+        }
+
     def _second_stage(self, evidence: Evidence) -> None:
         study, ended = self.study, set()
         foretold = 0.0
         for step in range(1, second_stage.MOST_STEPS + 1):
-            is_checkpoint = step <= CHECKPOINTS and not self.recorder
+            is_checkpoint = step < CHECKPOINTS and not self.recorder
             tail = checkpoint_tail(study) if is_checkpoint else final_tail(study)
             comparisons = judge(evidence, self.r.versions, tail)
             if is_checkpoint:
@@ -174,6 +193,10 @@ class Gathering:
                 f"data and seed.{instead} It needs live R. {HOW_TO_GET_R}"
             )
         return list(filter(self.r.has, units))
+
+
+def _is_far_ranging(unit: Cell | Probe) -> bool:
+    return isinstance(unit, Probe) and isinstance(unit.design.data, Varied | RealTables)
 
 
 def _jobs(units: Units) -> Jobs:

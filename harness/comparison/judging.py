@@ -23,7 +23,7 @@ from harness.verdicts.singles import SUSPECT_PROBES, SUSPECT_ROWS
 
 # A run may end with `disagree` at each of these checkpoints. Each has this share of the error
 # rate, and the end of the run has the rest.
-CHECKPOINTS = 4
+CHECKPOINTS = 5
 CHECKPOINT_SHARE = 0.1
 
 

@@ -51,7 +51,7 @@ class PredictionCheck:
     )  # of the port's noise to R's, pooled; None if there is none to speak of
     noise: Verdict
     obstacle: Obstacle | None
-    lacks_probes: bool  # which a recording could not give
+    lacks_probes: bool  # A recording had none that vary, or the run ended before them.
 
     @property
     def usable(self) -> list[Tried]:
@@ -63,7 +63,7 @@ class PredictionCheck:
             return Verdict.DISAGREE
         verdicts = [self.noise, *(each.verdict for each in self.judged)]
         verdicts += [each.verdict for each in self.singles]
-        incomplete = self.sifted.too_few or self.sifted.unscored_rows or self.lacks_probes
+        incomplete = self.sifted.too_few or self.sifted.lacks_whole_table or self.lacks_probes
         if self.obstacle or incomplete or not self.judged:
             verdicts.append(Verdict.INCONCLUSIVE)
         return worst(verdicts)
@@ -111,7 +111,7 @@ def check_predictions(evidence: Evidence, model: Model, tail: float) -> Predicti
         log_ratio,
         ratio_verdict(log_ratio, tail) if log_ratio else Verdict.AGREE,
         obstacle,
-        bool(evidence.unrecorded[model]),
+        not any(each.probe.design.varies for each in sifted.everything),
     )
 
 
@@ -154,8 +154,8 @@ def _pooled(
     varying = [
         probes
         for probes in by_design
-        if np.mean([max(each.r_variance, each.python_variance) for each in probes])
-        >= (margin / 10) ** 2
+        # Sides that move together, as with one stream, have the same noise.
+        if np.mean([each.gap_variance for each in probes]) >= (margin / 10) ** 2
     ]
     return pooled_log_ratio(varying, together) if varying else None
 

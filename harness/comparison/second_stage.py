@@ -164,6 +164,8 @@ def _more_cells(study: Study, comparison: Comparison, p: int, found: JudgedPoint
         return [plan.cell(study, comparison.model, comparison.validation, p, k) for k in numbers]
 
     point, have = found.point, len(found.point.r)
+    if found.unstable:
+        return []
     if found.awaits_r_noise and have >= SECOND_LOOK:
         return [replace(each, round=2) for each in cells(1, SECOND_LOOK)]
     points = len(study.models) * len(study.validations) * len(study.p)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -41,22 +40,17 @@ class Sifted:
         left = sum(each.probe.design.varies for each in self.usable)
         return not self.usable or _too_few(left, planned)
 
-    @cached_property
-    def unscored_rows(self) -> int:
-        """How many rows of a user's table no usable probe predicts."""
-        table = self.everything[0].probe.design.table
-        if table is None:
-            return 0
-        scored = np.zeros(table.n, np.bool_)
-        for each in self.usable:
-            scored[each.facts.rows] = True
-        return int((~scored).sum())
+    @property
+    def lacks_whole_table(self) -> bool:
+        """That probe is the one in which every row of a user's table is scored."""
+        planned = any(each.probe.is_whole_table for each in self.everything)
+        return planned and not any(each.probe.is_whole_table for each in self.usable)
 
 
 def sift(probes: Iterable[Tried | SetAside], margin: float) -> Sifted:
     found = list(probes)
-    separated = [each for each in found if each.separated]
-    answered = [each for each in found if isinstance(each, Tried) and not each.separated]
+    separated = [each for each in found if _is_unstable(each)]
+    answered = [each for each in found if isinstance(each, Tried) and not _is_unstable(each)]
     wobbly = _wobbly(answered, margin)
     unstable = {each.probe for each in wobbly}
     answered = [each for each in answered if each.probe not in unstable]
@@ -73,10 +67,17 @@ def sift(probes: Iterable[Tried | SetAside], margin: float) -> Sifted:
         isinstance(each, Tried) and np.abs(each.fits.gaps).max() <= margin
         for each in [*separated, *wobbly]
     )
-    if follows and (sifted.too_few or sifted.unscored_rows):
+    if follows and (sifted.too_few or sifted.lacks_whole_table):
         usable = [each for each in found if isinstance(each, Tried) and not each.has_nan]
         return Sifted(usable, sifted.failed, [], [], sifted.with_nan)
     return sifted
+
+
+def _is_unstable(probe: Tried | SetAside) -> bool:
+    """Where only some rows are separated, the fitted value of every training row has a limit."""
+    if isinstance(probe, Tried) and probe.probe.is_whole_table:
+        return probe.separated and bool(np.abs(probe.fits.r - 0.5).min() > 0.49)
+    return probe.separated
 
 
 def _wobbly(answered: list[Tried], margin: float) -> list[Tried]:

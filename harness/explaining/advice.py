@@ -49,16 +49,27 @@ def advice(
             "At some p neither side has an estimate: no resample has both classes, or both gave "
             "NaN."
         )
+    if unstable := [p for p, each in comparison.points.items() if each.unstable]:
+        yield (
+            f"The curves differ at p = {listed(unstable)}, but glm warned of separation there, "
+            "where R's own estimate is no stable answer. Use fewer features or more rows."
+        )
     points = {
         p: each
         for p, each in comparison.points.items()
-        if each.verdict is Verdict.INCONCLUSIVE and not math.isnan(each.point.difference.value)
+        if each.verdict is Verdict.INCONCLUSIVE
+        and not (each.unstable or math.isnan(each.point.difference.value))
     }
     check = comparison.predictions
     doubts = [] if check.obstacle or check.sifted.too_few else list(_doubts(check))
-    few_probes = bool(doubts) and study.probes < FEWEST_TO_SIZE_BY
-    if few_probes:
-        yield f"The probes are too few to judge {doubts[0]}; about --probes 30 would decide it."
+    if doubts and study.probes < FEWEST_TO_SIZE_BY and model not in evidence.cut_short:
+        options_wanted = f"--probes {DEFAULTS['probes']}"
+        usual = DEFAULTS["budget"] * len(study.models) * len(study.validations)
+        if study.budget < usual:
+            options_wanted += f" with --budget {usual}"
+        yield (
+            f"The probes are too few to judge {doubts[0]}; about {options_wanted} would decide it."
+        )
         doubts = []
     if points and not study.more_replicates:
         yield _replicates(study, points, tail)
@@ -82,6 +93,8 @@ def advice(
 def replicates_needed(study: Study, judged: JudgedPoint, tail: float) -> int | None:
     """For a point that is undecided; None if no number within the limits can be promised."""
     found = judged.point.difference
+    if judged.unstable:
+        return None
     if found.df < 1 or math.isnan(found.error):
         return 4 * FIRST_STAGE
     points = len(study.models) * len(study.validations) * len(study.p)

@@ -140,17 +140,25 @@ def obstacles(check: PredictionCheck) -> Iterator[str]:
     """What keeps the check from `agree`, however many probes it had."""
     if check.obstacle:
         yield _OBSTACLES[check.obstacle]
-    if check.sifted.too_few:
-        yield (
-            f"R has a stable answer on only {len(check.usable)} of {len(check.sifted.everything)} "
-            "probes, which is too few. Try data that the model can take: a table of yours with "
-            "--data, more rows, or fewer features."
+    sifted = check.sifted
+    if sifted.with_nan:
+        return
+    if sifted.too_few:
+        remedy = (
+            "Try data that the model can take: a table of yours with --data, more rows, or fewer "
+            "features."
         )
-    elif check.sifted.unscored_rows and not check.lacks_probes:
+        if any(
+            not each.error and "a missing value" in each.facts.traits.found
+            for each in sifted.failed
+        ):
+            remedy = "Give every row a probability: fill in missing values, or remove those rows."
         yield (
-            f"{check.sifted.unscored_rows} rows of the table were in no probe on which R has a "
-            "stable answer, so they were not compared."
+            f"R has a stable answer on only {len(check.usable)} of {len(sifted.everything)} "
+            f"probes, which is too few. {remedy}"
         )
+    elif sifted.lacks_whole_table:
+        yield "R has no stable answer on the whole table, so not every row could be compared."
 
 
 def notes(check: PredictionCheck) -> Iterator[str]:
@@ -171,7 +179,7 @@ def notes(check: PredictionCheck) -> Iterator[str]:
             "Set aside: R's own answer moves by more than the margin when the training rows are "
             f"reversed, {_shared(check, sifted.wobbly)}."
         )
-    if kept := sum(each.separated for each in check.usable):
+    if kept := sum(each.separated and not each.probe.is_whole_table for each in check.usable):
         yield (
             f"R's logistic regression is separated on {kept} probes. They were kept, since too "
             "little would be left and Python follows R on every one."

@@ -113,7 +113,13 @@ class LiveR:
         try:
             answer = self._call(function, first.model, **arguments)
         except r_session.RError as error:
-            raise HarnessError(f"R failed in {first}: {error}") from None
+            remedy = ""
+            if first.model.r_file and inputs.resamples:
+                remedy = (
+                    "\nIf the model fails on some resamples only, as on one that lacks a rare "
+                    "level, R has no estimate by this method; --validation apparent needs none."
+                )
+            raise HarnessError(f"R failed in {first}: {error}{remedy}") from None
         seconds = (self._clock() - began) / len(cells)
         opened = _opened(first.model, since)
         return [

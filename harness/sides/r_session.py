@@ -13,7 +13,17 @@ import numpy as np
 from harness.errors import HarnessError
 from harness.installation import R_SCRIPTS
 
-_PARTS = ("inputs", "auc", "learners", "validation", "caret", "post", "watching", "bridge")
+_PARTS = (
+    "inputs",
+    "auc",
+    "learners",
+    "validation",
+    "caret",
+    "post",
+    "opened_files",
+    "separation",
+    "bridge",
+)
 
 
 class RError(HarnessError):

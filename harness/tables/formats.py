@@ -108,7 +108,9 @@ def sheet_of_frame(frame: Any) -> Sheet:
     ]
     counted = frame.index.equals(pd.RangeIndex(len(frame)))
     row_names = [] if counted else frame.index.tolist()
-    return Sheet(names, columns, range(1, len(frame) + 1), "row", notes, row_names=row_names)
+    return Sheet(
+        names, columns, range(1, len(frame) + 1), "row", notes, typed=True, row_names=row_names
+    )
 
 
 _READERS = {

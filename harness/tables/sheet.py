@@ -18,6 +18,7 @@ class Sheet:
     place_word: str  # line or row
     notes: list[str] = field(default_factory=list)
     separator: str = ""  # of a text file
+    typed: bool = False  # Its file says which columns are texts, and which values are missing.
     row_names: Sequence[object] = ()
 
     def rows_in_words(self) -> list[str]:

@@ -15,6 +15,7 @@ from harness.tables.sheet import Sheet
 
 MISSING = {"", "na", "nan", "n/a", "<na>", "null", "nat", "missing", ".", "?"}
 MISSING |= {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}  # a spreadsheet's
+_MISSING_TEXTS = ["", "NA", "NaN", "<NA>", "#N/A"]
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL = {
     mark: re.compile(rf"[-+]?(\d[\d{other} ']*)?[{mark}]\d+([eE][-+]?\d+)?")
@@ -68,15 +69,19 @@ class Interpreter:
                 f"Column {name!r} holds dates or times. Turn them into numbers, or --drop it."
             )
         cells = [str(cell).strip() for cell in series]
+        is_kept = self.as_frame and not is_outcome
+        if is_kept and self.sheet.typed and pd.api.types.infer_dtype(series) == "string":
+            return _factor(series.astype(str).tolist(), missing, may_be_logical=False)
         marks = MISSING if "+" in cells else MISSING | {"-"}
-        missing = missing | np.array([cell.casefold() in marks for cell in cells])
-        self._check_missing(name, missing, is_outcome)
-        numbers = np.where(missing, np.nan, self._numbers(name, cells))
-        if not np.isnan(numbers[~missing]).any():
+        marked = missing | np.array([cell.casefold() in marks for cell in cells])
+        self._check_missing(name, marked, is_outcome)
+        numbers = np.where(marked, np.nan, self._numbers(name, cells))
+        if not np.isnan(numbers[~marked]).any():
             return self._finite(name, numbers)
         if not is_outcome:
-            self._refuse_broken_numbers(name, cells, np.isnan(numbers) & ~missing, ~missing)
-        return _factor(cells, missing)
+            self._refuse_broken_numbers(name, cells, np.isnan(numbers) & ~marked, ~marked)
+        # Among texts, "missing" or "?" may well be a level.
+        return _factor(cells, missing | np.isin(cells, _MISSING_TEXTS))
 
     def _check_missing(self, name: str, missing: np.ndarray, is_outcome: bool) -> None:
         if is_outcome:
@@ -171,9 +176,10 @@ def _number(cell: str, mark: str) -> float:
         return np.nan
 
 
-def _factor(cells: list[str], missing: np.ndarray) -> Factor:
+def _factor(cells: list[str], missing: np.ndarray, may_be_logical: bool = True) -> Factor:
     """Levels go in alphabetical order, whatever the locale: a before A before b."""
     logical = {cell.upper() for cell in compress(cells, ~missing)} <= {"TRUE", "FALSE"}
+    logical &= may_be_logical
     if logical:
         cells = [cell.upper() for cell in cells]
     known = set(compress(cells, ~missing))

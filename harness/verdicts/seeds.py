@@ -90,8 +90,9 @@ def _demand(spread: Spread, together: float) -> Floats:
     """
     count = max(len(spread.probes), 2)
     own = np.array([each.r_variance for each in spread.probes])
-    df = np.array([len(each.r) - 1 for each in spread.probes]) / max(together, 1e-3)
+    shares = np.maximum(together, [1 / each.r.shape[1] for each in spread.probes])
+    df = np.array([len(each.r) - 1 for each in spread.probes]) / shares
     variances = np.maximum((df * own + GROUP_DF * own.mean()) / (df + GROUP_DF), own.mean() / 4)
     unit = Estimate(0, 1, count - 1, feared_skew=LEAST_SKEWNESS / math.sqrt(count))
     errors_to_the_limit = unit.interval()[1] + SPARE_ERRORS
-    return np.asarray(errors_to_the_limit * variances * math.sqrt(8 * together / count))
+    return np.asarray(errors_to_the_limit * variances * np.sqrt(8 * shares / count))

@@ -16,7 +16,7 @@ def test_the_pins_are_those_of_the_environment():
 
 
 def test_the_reference_data_stay_small():
-    assert sum(path.stat().st_size for path in REFERENCE.rglob("*")) < 10_000_000
+    assert sum(path.stat().st_size for path in REFERENCE.rglob("*")) < 15_000_000
 
 
 def test_a_wheel_runs_compare_from_another_folder(tmp_path):

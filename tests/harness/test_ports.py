@@ -66,7 +66,7 @@ def test_an_r_model_is_recorded_once_and_replayed_without_r(tmp_path):
     assert (live.verdict, replayed.summary["r"]["source"]) == ("agree", "recorded")
     pd.testing.assert_frame_equal(live.points, replayed.points)
     wrong = harness.compare(port=f"{EXAMPLES}/lda.py:wrong", r=recording, **study)
-    assert (wrong.verdict, "with rare events" in " ".join(wrong.findings)) == ("disagree", True)
+    assert (wrong.verdict, "weights the classes" in " ".join(wrong.findings)) == ("disagree", True)
     (tmp_path / "lda.R").write_text((EXAMPLES / "lda.R").read_text().replace(", 2]", ", 1]"))
     for change in ({"seed": 2}, {"resamples": 6}, {"r_model": tmp_path / "lda.R"}):
         with pytest.raises(harness.HarnessError, match="not recorded"):
@@ -97,7 +97,7 @@ def test_a_missing_scaler_is_named_although_wide_noise_shows_it_too():
     result = harness.compare(
         model="glmnet", port=Glmnet(standardize=False), replicates=2, **RECORDED | {"p": "5,455"}
     )
-    assert "At p = 5, the difference shows only with unequal scales" in " ".join(result.findings)
+    assert result.summary["comparisons"][0]["guess"]["cause"] == "standardisation"
 
 
 def on_training_rows(x, y, new_x, seed):
@@ -108,7 +108,7 @@ def on_training_rows(x, y, new_x, seed):
 @pytest.mark.parametrize(
     ("port", "finding"),
     [
-        (lambda *given: lasso(*given) ** 1.2, "same ranking"),
+        (lambda *given: lasso(*given) ** 1.2, "differ systematically"),
         (lambda *given: lasso(*given).round(), "only 0 and 1"),
         (on_training_rows, "only on training rows"),
         (
@@ -117,7 +117,7 @@ def on_training_rows(x, y, new_x, seed):
         ),
         (
             lambda x, y, new_x, seed: lasso(x, y, new_x) * (0.9 if (x == x.round()).all() else 1),
-            "only with tied values",
+            "only with a column of whole numbers",
         ),
         (
             lambda x, y, new_x, seed: (
@@ -195,7 +195,7 @@ def test_a_penalty_that_is_right_only_for_all_rows_is_found_out_under_folds():
     result = harness.compare(
         model="glmnet", port=port, validation="split", p=20, probes=10, r="live", jobs=1
     )
-    assert (result.verdict, "only with fewer rows" in " ".join(result.findings)) == (
+    assert (result.verdict, "only when n is 70 or less" in " ".join(result.findings)) == (
         "disagree",
         True,
     )

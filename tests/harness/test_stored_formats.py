@@ -11,6 +11,7 @@ import pytest
 import harness
 from harness.output.publishing import redraw
 from harness.storage.archive import read_archive, write_archive
+from python_impl import Glmnet
 
 STORED = Path(__file__).parent / "stored"
 STUDY = {
@@ -25,16 +26,34 @@ STUDY = {
 }
 
 
-@pytest.mark.parametrize("release", ["format-1"])
-def test_a_recording_is_replayed(release):
-    (comparison,) = harness.compare(r=STORED / release / "recording.zip", **STUDY).summary[
-        "comparisons"
-    ]
-    assert (comparison["verdict"], comparison["exact"]) == ("agree", True)
+@pytest.mark.parametrize(
+    ("file", "model", "verdict"),
+    [
+        ("format-1/recording.zip", "glmnet", "inconclusive"),  # It lacks the probes that vary.
+        ("format-1/glm.zip", "glm", "inconclusive"),
+        ("format-2/recording.zip", "glmnet", "agree"),
+    ],
+)
+def test_a_recording_is_replayed(file, model, verdict):
+    summary = harness.compare(r=STORED / file, **STUDY | {"model": model}).summary
+    (comparison,) = summary["comparisons"]
+    assert (comparison["verdict"], comparison["exact"]) == (verdict, True)
+    assert comparison["checks"]["curve"] == "agree"
+    assert verdict == "agree" or f"--r live --record {STORED / file}" in comparison["findings"][0]
+
+
+def test_a_recording_of_the_first_release_still_finds_a_wrong_port():
+    result = harness.compare(r=STORED / "format-1/recording.zip", port=Glmnet(s=0.2), **STUDY)
+    assert result.verdict == "disagree"
+
+
+def test_a_warning_of_glm_in_format_1_counts_as_separation():
+    outcomes = read_archive(STORED / "format-1/glm.zip")[1].values()
+    assert {(each.fragile, each.separated) for each in outcomes} == {(False, False), (True, True)}
 
 
 @pytest.mark.parametrize("release", ["format-1"])
-@pytest.mark.parametrize("kind", ["compare", "reproduce", "claims", "audit"])
+@pytest.mark.parametrize("kind", ["compare", "disagree", "reproduce", "claims", "audit"])
 def test_a_summary_is_drawn_again(tmp_path, release, kind):
     shutil.copy(STORED / release / f"{kind}.json", tmp_path / "summary.json")
     summary = redraw(tmp_path)

@@ -190,3 +190,12 @@ def test_an_rds_with_scaled_dated_or_twice_named_columns(r, tmp_path):
 def test_the_positive_class_can_be_chosen(tmp_path):
     assert loaded(tmp_path, CSV, positive="CASE").events == 10
     assert load_table(FRAME.assign(status=[10.0, 2.0] * 12), "status").positive == "10"
+
+
+def test_as_frame_leaves_texts_as_they_are(tmp_path):
+    frame = FRAME.assign(code=["01", "02", "10"] * 8, answer=["missing", "yes", None] * 8)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    typed, text = (load_table(k, "status", as_frame=True) for k in (frame, tmp_path / "t.csv"))
+    assert [each.levels for each in typed.columns[-2:]] == [("01", "02", "10"), ("missing", "yes")]
+    assert [each.levels for each in text.columns[-2:]] == [(), ("missing", "yes")]
+    np.testing.assert_array_equal(text.x[:3, -1], [0, 1, np.nan])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from harness.comparison.second_stage import MOST_STEPS
 from harness.outcomes import Outcome
 from harness.verdicts.curve import Point
 from harness.verdicts.exact import Gap, exactness
@@ -59,8 +60,12 @@ def test_two_stages_keep_the_error_rates(spread, shift, verdict, least, most):
     for _ in range(runs):
         differences = random.normal(shift * MARGIN, spread, 1000)
         size = 5
-        while (wanted := min(point(differences[:size]).replicates_wanted(MARGIN, 1), 1000)) > size:
-            size = wanted
+        for _ in range(MOST_STEPS):
+            found = point(differences[:size])
+            wanted = found.replicates_wanted(MARGIN, 1, found.verdict(MARGIN, TAIL))
+            if min(wanted, 1000) <= size:
+                break
+            size = min(wanted, 1000)
         hits += point(differences[:size]).verdict(MARGIN, TAIL) is verdict
     low, high = stats.binomtest(hits, runs).proportion_ci(0.99)
     assert low <= most

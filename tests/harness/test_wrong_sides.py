@@ -61,7 +61,7 @@ def judged(model, fault, independent_seeds=False):
         ("ranger", "wrong sign", "curves differ"),
         ("ranger", "node size 1", "systematically"),
         ("ranger", "half the trees", "more seed noise"),
-        ("glmnet", "a halved penalty", "regularised less"),
+        ("glmnet", "a halved penalty", "s of about 0.005"),
         ("glmnet", "a NaN", "NaN"),
     ],
 )
@@ -70,6 +70,7 @@ def test_disagrees_with_or_without_the_exact_check(model, fault, finding, indepe
     assert result.verdict == "disagree"
     assert result.summary["comparisons"][0]["exact"] is (None if independent_seeds else False)
     assert finding in " ".join(result.findings)
+    assert (" ".join(result.findings).count("Perhaps")) <= 1
 
 
 @pytest.mark.parametrize("independent_seeds", [False, True])
