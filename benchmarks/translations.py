@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import harness
 from benchmarks.timing import print_table
+from harness.comparison.plan import STUDY_DESIGN
 
 
 def _lasso(scaled: bool = True, **settings: float) -> Any:
@@ -55,10 +56,9 @@ def rows() -> Iterator[list[str]]:
             for each in result.summary["comparisons"][0]["probes"]
             if each["rows"] == "unseen rows"
         ]
-        own, awkward = (
-            [f"{each['systematic']:.3f}" for each in probes[:-4]],
-            max(probes[-4:], key=lambda each: each["systematic"]),
-        )
+        own = [f"{k['systematic']:.3f}" for k in probes if k["design"] == STUDY_DESIGN]
+        others = [each for each in probes if each["design"] != STUDY_DESIGN and each["p"]]
+        awkward = max(others, key=lambda each: each["systematic"])
         yield [
             model,
             name,

@@ -1,14 +1,18 @@
 """The closest that stock scikit-learn comes to each built-in model."""
 
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.special import comb
 
 from harness.models import Model
 from harness.sides.ports import Learner
 from python_impl.arrays import Floats, Ints
+
+NEGLIGIBLE = 1e-4
 
 
 def _forest(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:
@@ -16,10 +20,14 @@ def _forest(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floa
     from sklearn.tree import DecisionTreeClassifier
 
     random, n = np.random.RandomState(seed), len(y)
+    mtry = model.setting("mtry", math.isqrt(x.shape[1]))
+    tied = _ranks_of_tied_columns(x)
+    # The chance that all of a node's candidates are constant, by how many of its columns are.
+    stuck = comb(np.arange(tied.shape[1] + 1), mtry) / comb(x.shape[1], mtry)
     tree = DecisionTreeClassifier(
         splitter="random" if model.setting("splitrule", "gini") == "extratrees" else "best",
         min_samples_split=model.setting("min.node.size", 10) + 1,
-        max_features=model.setting("mtry", "sqrt"),
+        max_features=mtry,
         max_depth=model.setting("max.depth", 0) or None,
         random_state=random,
     )
@@ -28,8 +36,31 @@ def _forest(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floa
     for _ in range(count):
         rows = random.randint(n, size=int(n * model.setting("sample.fraction", 1)))
         tree.fit(x32[rows], y[rows], check_input=False)
-        total += tree.predict_proba(x_test32, check_input=False) @ tree.classes_
+        nodes = tree.tree_
+        ends = nodes.apply(x_test32)
+        if stuck[-1] > NEGLIGIBLE:
+            # ranger makes a leaf of a node whose candidates are constant. scikit-learn draws on.
+            stops = (
+                random.random(nodes.node_count) < stuck[_constants(nodes, x32[rows], tied[rows])]
+            )
+            passed = nodes.decision_path(x_test32).toarray() * stops
+            ends = np.where(passed.any(axis=1), passed.argmax(axis=1), ends)
+        total += nodes.value[ends, 0] @ tree.classes_
     return np.asarray(total / count)
+
+
+def _ranks_of_tied_columns(x: Floats) -> Floats:
+    """The columns that can be constant among rows that differ."""
+    distinct = len(np.unique(x, axis=0))
+    ranks = np.array([np.unique(column, return_inverse=True)[1] for column in x.T], np.float64).T
+    return np.asarray(ranks[:, ranks.max(axis=0) + 1 < distinct])
+
+
+def _constants(nodes: Any, x: Floats, ranks: Floats) -> Ints:
+    """How many of the ranked columns are constant in each node of a tree."""
+    members = nodes.decision_path(x).T
+    sums, squares = members @ ranks, members @ ranks**2
+    return np.asarray((nodes.n_node_samples[:, np.newaxis] * squares == sums**2).sum(axis=1))
 
 
 def _elastic_net(model: Model, x: Floats, y: Ints, x_test: Floats, seed: int) -> Floats:

@@ -29,7 +29,7 @@ class Shared:
         """The probes that were not counted are the wide ones."""
         outside = failing & ~self.holds
         only = "almost only" if (outside & counted).any() else "only"
-        but = " (apart from wide data)" if (outside & ~counted).any() else ""
+        but = " or on wide data" if (outside & ~counted).any() else ""
         return f"on {int(failing.sum())} of {len(failing)} probes, and {only} {self.words}{but}"
 
 

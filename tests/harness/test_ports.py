@@ -195,7 +195,7 @@ def test_a_penalty_that_is_right_only_for_all_rows_is_found_out_under_folds():
     result = harness.compare(
         model="glmnet", port=port, validation="split", p=20, probes=10, r="live", jobs=1
     )
-    assert (result.verdict, "only when n is 70 or less" in " ".join(result.findings)) == (
+    assert (result.verdict, "only with fewer than 70 rows" in " ".join(result.findings)) == (
         "disagree",
         True,
     )

@@ -9,7 +9,8 @@ import pytest
 
 import harness
 from harness.summaries import as_csv
-from tests.running import run
+from python_impl import Glmnet
+from tests.running import SMALL, run
 from tests.samples import noise
 
 HOSTILE = "=<img src=x onerror=alert(1)>$\\frac$ [red]"
@@ -18,7 +19,9 @@ MEASURE = """<iframe style="width:{width}px;height:900px;border:0" srcdoc="{repo
   const page = this.contentDocument, images = [...page.images];
   document.title = [page.documentElement.scrollWidth <= {width}, images.length,
     images.every(each => each.naturalWidth > 0),
-    page.querySelector('h1 + p').innerText.slice(0, 9)].join('|')"></iframe>"""
+    page.querySelector('h1 + p').innerText.slice(0, 9),
+    [...page.querySelectorAll('.scroll')].every(each => each.scrollWidth <= each.clientWidth)
+  ].join('|')"></iframe>"""
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +74,22 @@ def test_report_draws_the_same_files_again(folder, tmp_path):
 
 @pytest.mark.parametrize("width", [360, 1280])
 def test_chromium_shows_it_without_sideways_scrolling(folder, tmp_path, width):
+    assert "<title>true|1|true|I applied|" in measured(folder, tmp_path, width)
+
+
+@pytest.mark.parametrize("width", [700, 950, 1000])
+def test_no_table_of_a_comparison_loses_a_column(compared, tmp_path, width):
+    assert "<title>true|2|true|disagree:|true<" in measured(compared, tmp_path, width)
+
+
+@pytest.fixture(scope="module")
+def compared(tmp_path_factory):
+    out = tmp_path_factory.mktemp("compare")
+    harness.compare(port=Glmnet(s=0.012), out=out, progress=False, **SMALL)
+    return out
+
+
+def measured(folder, tmp_path, width):
     browser = (
         shutil.which("chromium")
         or shutil.which("chromium-browser")
@@ -97,4 +116,4 @@ def test_chromium_shows_it_without_sideways_scrolling(folder, tmp_path, width):
         stderr=subprocess.DEVNULL,
         timeout=120,
     )
-    assert "<title>true|1|true|I applied</title>" in page
+    return page
