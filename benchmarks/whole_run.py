@@ -64,6 +64,14 @@ def default_study(folder: Path) -> Iterator[list[str]]:
             f"{r:.1f} s / {python:.1f} s",
             f"{r / python:.1f}",
         ]
+    lasso = f"{Path(__file__).parent.parent}/examples/lasso.py:right"
+    port = ("--model", "glmnet", "--port", lasso, "--r", "recorded", "--out", str(folder / "port"))
+    port_wall = timed("-m", "harness", "compare", *port)
+    yield [
+        "a glmnet port against recorded R, over the command",
+        f"{port_wall:.1f} s / {wall:.1f} s",
+        f"{port_wall / wall:.2f}",
+    ]
     in_cells = sum(sum(each["seconds"].values()) for each in summary["comparisons"])
     for name, work in (
         ("cells and probes", summary["seconds"]["r"] + summary["seconds"]["python"]),

@@ -54,7 +54,8 @@ as_given <- function(x, model) {
     switch(column$kind,
       number = values,
       logical = as.logical(values),
-      factor(values, seq_along(column$levels) - 1, column$levels, ordered = column$kind == "ordered")
+      factor(values, seq_along(column$levels) - 1, column$levels,
+             ordered = column$kind == "ordered")
     )
   }
   list2DF(setNames(Map(restored, seq_len(ncol(x)), model$columns), model$features))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from harness.cells import Cell, cell_jobs
-from harness.comparison import plan, second_stage
+from harness.comparison import forecast, plan, second_stage
 from harness.comparison.broken import refuse_broken
 from harness.comparison.evidence import Evidence
 from harness.comparison.judging import CHECKPOINTS, Comparison, checkpoint_tail, final_tail, judge
@@ -18,7 +18,7 @@ from harness.execution.progress import duration
 from harness.execution.runner import Runner, Side
 from harness.installation import HOW_TO_GET_R
 from harness.models import Model
-from harness.probes.designs import SEEDS_A_ROUND, Probe, RealTables, Varied
+from harness.probes.designs import Probe, RealTables, Varied
 from harness.sides.recorded_r import RecordedR
 from harness.sides.recorder import Recorder
 from harness.verdicts.intervals import Verdict
@@ -89,10 +89,12 @@ class Gathering:
             seconds = 0.0
             for model in study.models:
                 own = [each for each in comparisons if each.model == model]
-                if own := [each for each in own if (model, each.validation) not in ended]:
-                    chosen, expected = self._chosen(evidence, own, step)
+                own = [each for each in own if (model, each.validation) not in ended]
+                if own and (chosen := self._chosen(evidence, own, step)):
+                    left = forecast.seconds_of_second_stage(evidence, own, chosen, self.r.in_worker)
+                    seconds += left / self.runner.executor.workers
+                    evidence.spent[model] += second_stage.fits_in(study, chosen)
                     units += chosen
-                    seconds += expected / self.runner.executor.workers
             if not units:
                 return
             if not foretold or seconds > max(foretold, LONG_RUN_SECONDS):
@@ -103,10 +105,8 @@ class Gathering:
                 )
             self._run("Second stage", units, evidence)
 
-    def _chosen(
-        self, evidence: Evidence, comparisons: Sequence[Comparison], step: int
-    ) -> tuple[Units, float]:
-        """One model's work in this step, and the seconds that all its remaining work may take."""
+    def _chosen(self, evidence: Evidence, comparisons: Sequence[Comparison], step: int) -> Units:
+        """One model's work in this step: what R can give, and the budget allows."""
         study, model = self.study, comparisons[0].model
         left = study.budget_a_model - evidence.spent[model]
         units: list[Cell | Probe] = []
@@ -118,24 +118,7 @@ class Gathering:
                 units += given
             else:
                 evidence.over_budget.add(model)
-        fits = second_stage.fits_in(study, units)
-        evidence.spent[model] += fits
-        need = second_stage.need(study, comparisons)
-        on_probe, on_cell = self._seconds_a_fit(evidence, comparisons[0])
-        expected = need.probes * on_probe
-        if need.probes + need.curves <= left:
-            expected += need.curves * on_cell
-        return units, max(expected, fits * on_probe) if units else 0.0
-
-    def _seconds_a_fit(self, evidence: Evidence, comparison: Comparison) -> tuple[float, float]:
-        """So far, on a probe and in a cell. It goes into a notice, and into no number."""
-        live = self.r.in_worker
-        firsts = [rounds[1] for _, rounds in evidence.rounds(comparison.model)]
-        pairs = evidence.pairs(comparison.model, comparison.validation)
-        probes = sum(python.seconds + (r.seconds if live else 0) for r, python in firsts)
-        cells = sum(each.python.seconds + (each.r.seconds if live else 0) for each in pairs)
-        fits = second_stage.fits_in(self.study, [each.cell for each in pairs])
-        return probes / (SEEDS_A_ROUND * len(firsts)), cells / fits
+        return units
 
     def _run(self, task: str, units: Units, evidence: Evidence) -> None:
         reseeded = [unit for unit in units if isinstance(unit, Cell) and unit.round > 1]
@@ -167,11 +150,10 @@ class Gathering:
     def _announce(self, jobs: Jobs) -> None:
         if not self.r.in_worker or any(model.r_file for model in self.study.models):
             return
-        seconds, workers = 0.0, self.runner.executor.workers
-        for job in jobs:
-            if not self.runner.store.has(self.r.identity, job[0].key):
-                costs = [unit.cost for unit in job]
-                seconds += max(costs) if isinstance(job[0], Cell) else sum(costs)  # Cells share.
+        store, workers = self.runner.store, self.runner.executor.workers
+        seconds = forecast.seconds_of_r(
+            [k for k in jobs if not store.has(self.r.identity, k[0].key)]
+        )
         if seconds / workers > LONG_RUN_SECONDS:
             self.runner.progress.say(
                 f"Comparing: live R is expected to take about {duration(seconds / workers)} on "

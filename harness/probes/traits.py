@@ -55,17 +55,15 @@ def settled_rows(rows: ProbeRows) -> Flags:
     learner then uses is a matter of order or rounding, in R too.
     """
     train, test = rows.x[rows.train], rows.x[rows.test]
-    settled = np.ones(len(test), np.bool_)
-    first: dict[bytes, Floats] = {}
-    for old, new in zip(train.T, test.T, strict=True):
-        steps = old - old[0]
-        unit = steps[np.argmax(steps != 0)]
-        if unit and not np.isnan(steps).any():
-            ours = (new - old[0]) / unit
-            theirs = first.setdefault((np.round(steps / unit, 9) + 0.0).tobytes(), ours)
-            if theirs is not ours:
-                settled &= np.isclose(ours, theirs, equal_nan=True)
-    return settled
+    # Each column from its first value, in units of its first step, so that twins become equal.
+    steps = train - train[0]
+    units = steps[np.argmax(steps != 0, axis=0), range(train.shape[1])]
+    varying = np.flatnonzero((units != 0) & ~np.isnan(steps).any(axis=0))
+    old = np.round(steps[:, varying] / units[varying], 9) + 0.0
+    new = (test - train[0])[:, varying] / units[varying]
+    twins = _first_equal(old)
+    later = twins != np.arange(len(twins))
+    return np.asarray(np.isclose(new[:, later], new[:, twins[later]], equal_nan=True).all(axis=1))
 
 
 def _of_rows(y: Ints, distinct: int, p: int) -> dict[str, bool]:
@@ -98,7 +96,7 @@ def _of_columns(given: Floats) -> dict[str, Flags]:
     return {
         "a missing value": missing.any(axis=0),
         "a constant column": ~varies,
-        "a duplicated column": varies & _equal_to_an_earlier(x),
+        "a duplicated column": varies & (_first_equal(x) != np.arange(x.shape[1])),
         "a binary column": binary,
         "a one-hot column": binary & _excludes_the_next(x, binary),
         "a rare column": varies & ((x == middle).mean(axis=0) >= 0.9),
@@ -113,9 +111,10 @@ def _of_columns(given: Floats) -> dict[str, Flags]:
     }
 
 
-def _equal_to_an_earlier(x: Floats) -> Flags:
+def _first_equal(x: Floats) -> Ints:
+    """For each column, the first one that equals it."""
     first: dict[bytes, int] = {}
-    return np.array([first.setdefault(each.tobytes(), k) != k for k, each in enumerate(x.T)])
+    return np.array([first.setdefault(each.tobytes(), k) for k, each in enumerate(x.T)], np.int64)
 
 
 def _excludes_the_next(x: Floats, binary: Flags) -> Flags:

@@ -110,10 +110,9 @@ def measured(folder, tmp_path, width):
         "--disable-sync",
     ]
     flags += [f"--user-data-dir={tmp_path}/profile", *["--no-sandbox"] * (os.geteuid() == 0)]
-    page = subprocess.check_output(
+    return subprocess.check_output(
         [browser, *flags, "--dump-dom", tmp_path / "page.html"],
         text=True,
         stderr=subprocess.DEVNULL,
         timeout=120,
     )
-    return page
