@@ -27,7 +27,7 @@ from harness.limits import cores
 
 MISTAKE = "everyday mistakes"
 KINDS = {RIGHT: "right", AT_MARGIN: "at the margin", WRONG: "built wrong", MISTAKE: MISTAKE}
-# A right port of these takes a minute or two of seeds, and one of the others a few seconds.
+# A right port of these takes minutes of seeds, and one of the others a few seconds.
 NOISY = ("ranger", "gbm", "svm.R", "cv_glmnet.R")
 SLOW = ("naive_bayes.R", "glm_imputed.R")
 
@@ -44,12 +44,11 @@ class Listed:
             return f"{port.model}: {port.name}"
         return f"{port.name} ({port.table})" if port.table else port.name
 
-    @property
-    def every(self) -> int:
-        """It is run at one seed in so many. It takes the most runs to show a rare `disagree`."""
+    def is_run_at(self, seed: int) -> bool:
+        """It takes the most runs to show a rare `disagree`, so the quick right ports get those."""
         if self.kind != RIGHT or self.port.model in NOISY:
-            return 14
-        return 7 if self.port.model in SLOW else 1
+            return seed % 28 == 14
+        return seed % 7 == 0 or self.port.model not in SLOW
 
 
 CATALOGUE = [
@@ -66,7 +65,7 @@ def run_model(seed: int, model: str) -> list[dict[str, Any]]:
     return [
         {"port": each.name, "model": model, **run_trial(each.port, seed, r, fits)}
         for each in CATALOGUE
-        if each.port.model == model and seed % each.every == 0
+        if each.port.model == model and each.is_run_at(seed)
     ]
 
 
@@ -126,7 +125,7 @@ def main() -> None:
         (seed, each.port.model)
         for seed in range(1, options.seeds + 1)
         for each in CATALOGUE
-        if seed % each.every == 0
+        if each.is_run_at(seed)
     ]
     with open_executor(options.jobs, None) as executor:
         calls = [

@@ -89,7 +89,7 @@ def test_a_cluster_gives_the_local_numbers_without_a_shared_disk_and_survives_a_
         "probes": 5,
         "resamples": 5,
     }
-    built_in = {"model": "ranger", "p": "5,55", "resamples": 10, "r": "live"}
+    built_in = {"model": "ranger", "p": "5,55", "resamples": 10, "probes": 5, "r": "live"}
     local = [summary_of(user, jobs=1, **own), summary_of(tmp_path, jobs=1, **built_in)]
 
     with cluster(tmp_path / "cluster", {"one": ROOT, "two": ROOT}) as (address, workers):
