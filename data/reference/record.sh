@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records recorded.zip afresh from live R:  ./run exec data/reference/record.sh
-# It takes about 90 minutes of one core, most of it caret's tuning of ranger.
+# It takes about 100 minutes of one core, most of it caret's tuning of ranger.
 set -euo pipefail
 recording=$(dirname "$0")/recorded.zip
 rm -f "$recording"
