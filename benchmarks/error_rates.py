@@ -47,7 +47,7 @@ class Listed:
     def is_run_at(self, seed: int) -> bool:
         """It takes the most runs to show a rare `disagree`, so the quick right ports get those."""
         if self.kind != RIGHT or self.port.model in NOISY:
-            return seed % 28 == 14
+            return seed == 14
         return seed % 7 == 0 or self.port.model not in SLOW
 
 
@@ -113,7 +113,7 @@ def report(runs: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=28)
+    parser.add_argument("--seeds", type=int, default=42)
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument("--log", type=Path, default=Path("results/error-rates.jsonl"))
     options = parser.parse_args()
