@@ -57,11 +57,15 @@ def test_the_rules(name, centre, count, verdict):
 )
 def test_without_randomness_the_compiled_forest_grows_scikit_learns_tree(setting):
     x, y = noise(200, 4, signal=1)
-    ours, theirs = (
-        kind(1, max_features=4, bootstrap=False, **setting).fit(x, y).predict_proba(x)
-        for kind in (RandomForest, RandomForestClassifier)
-    )
-    np.testing.assert_allclose(ours, theirs)
+
+    def trees(kind):
+        """Where two splits tie, both forests choose at random, so there can be several trees."""
+        forests = (
+            kind(1, max_features=4, bootstrap=False, random_state=k, **setting) for k in range(20)
+        )
+        return {each.fit(x, y).predict_proba(x).round(9).tobytes() for each in forests}
+
+    assert trees(RandomForest) == trees(RandomForestClassifier)
 
 
 @pytest.mark.parametrize(
