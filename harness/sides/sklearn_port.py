@@ -56,7 +56,7 @@ def _ranks_of_tied_columns(x: Floats) -> Floats:
     return np.asarray(ranks[:, ranks.max(axis=0) + 1 < distinct])
 
 
-def _constants(nodes: Any, x: Floats, ranks: Floats) -> Ints:
+def _constants(nodes: Any, x: np.ndarray, ranks: Floats) -> Ints:
     """How many of the ranked columns are constant in each node of a tree."""
     members = nodes.decision_path(x).T
     sums, squares = members @ ranks, members @ ranks**2
