@@ -1,6 +1,6 @@
 """The options of ``diff``."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
@@ -38,8 +38,25 @@ class DiffOptions(CommandOptions):
     tolerance: float | None = option(
         None, float, "X", "Largest relative difference of an element. Default: 1.5e-8."
     )
+    rule: Mapping[str, str] | parsing.Names = option(
+        (),
+        list[str],
+        "NAME=RULE",
+        "One value's rule: relative:X, absolute:X or log:X. May be repeated.",
+        repeated=True,
+    )
     decimal: str | None = option(
         None, str, "MARK", "point or comma: the decimal mark, where 1,250 reads both ways."
+    )
+    shared: str | Path | Iterable[str | Path] = option(
+        (),
+        list[str],
+        "FILES",
+        "Files that R writes and Python is meant to read, such as a split.",
+        repeated=True,
+    )
+    rscript: str | Path | None = option(
+        None, Path, "PATH", "The Rscript that runs R's side. Default: the first on the PATH."
     )
     timeout: float = option(600, float, "SECONDS", "Time limit of each script.")
     record: str | Path | None = option(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from harness import parsing
@@ -22,6 +23,8 @@ class Request:
     indices: list[str]
     tolerance: float | None
     mark: str | None
+    shared: list[Path]
+    rscript: Path | None
     timeout: float
 
     @classmethod
@@ -39,6 +42,8 @@ class Request:
             _items(options.indices, "--indices"),
             tolerance,
             _MARKS.get(options.decimal or ""),
+            [Path(each).expanduser() for each in _items(options.shared, "--shared")],
+            None if options.rscript is None else Path(options.rscript).expanduser(),
             parsing.seconds(options.timeout),
         )
 
@@ -56,7 +61,7 @@ def _pairs(given: Mapping[str, str] | parsing.Names | None) -> dict[str, str]:
     return pairs
 
 
-def _items(given: parsing.Names | None, option: str) -> list[str]:
+def _items(given: str | Path | Iterable[str | Path] | None, option: str) -> list[str]:
     if given is None:
         return []
     is_one = isinstance(given, str) or not isinstance(given, Iterable)
