@@ -72,18 +72,22 @@ def _factor_or_logical(column: pd.Series) -> pd.Categorical | None:
 
 def _polynomials(count: int) -> Floats:
     """``contr.poly``, by R's own reflections: a tree splits between values a last bit apart."""
+    return np.column_stack([raw / math.sqrt(r_sum(raw * raw)) for raw in raw_polynomials(count)])
+
+
+def raw_polynomials(count: int, blas: Any = blas) -> Floats:
+    """A row for each contrast, not yet of unit length. `blas` has dnrm2, ddot and daxpy."""
     scores = np.arange(count) - (count - 1) / 2
     powers = [np.array([math.pow(score, degree) for score in scores]) for degree in range(count)]
-    diagonal, mirrors = _triangulated(powers)
+    diagonal, mirrors = _triangulated(powers, blas)
     orthogonal = np.diag(diagonal)
     for raw in orthogonal:
         for mirror in reversed(mirrors):
-            _reflect(mirror, raw)
-        raw /= math.sqrt(r_sum(raw * raw))
-    return orthogonal[1:].T
+            _reflect(mirror, raw, blas)
+    return orthogonal[1:]
 
 
-def _triangulated(columns: list[Floats]) -> tuple[list[float], list[Floats]]:
+def _triangulated(columns: list[Floats], blas: Any) -> tuple[list[float], list[Floats]]:
     """R's ``qr`` of a square matrix: the diagonal, and the mirrors as far as the rank goes."""
     rank = len(columns)
     lengths = [blas.dnrm2(column) for column in columns]
@@ -101,7 +105,7 @@ def _triangulated(columns: list[Floats]) -> tuple[list[float], list[Floats]]:
         mirrors.append(tail * (-1 / diagonal[-1]))
         mirrors[-1][0] += 1
         for j in waiting:
-            _reflect(mirrors[-1], columns[j])
+            _reflect(mirrors[-1], columns[j], blas)
             # R updates the length, and measures it afresh only after a steep fall.
             share = 1 - (columns[j][k] / lengths[j]) ** 2
             lengths[j] = (
@@ -110,6 +114,6 @@ def _triangulated(columns: list[Floats]) -> tuple[list[float], list[Floats]]:
     return [*diagonal, columns[waiting[0]][-1]], mirrors[:rank]
 
 
-def _reflect(mirror: Floats, column: Floats) -> None:
+def _reflect(mirror: Floats, column: Floats, blas: Any) -> None:
     tail = column[-len(mirror) :]
     tail[:] = blas.daxpy(mirror, tail, a=-blas.ddot(mirror, tail) / mirror[0])
