@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,12 +15,14 @@ from rdata.conversion import convert_char
 from rdata.parser._parser import BYTECODE_SPECIAL_SET
 from rdata.parser._xdr import ParserXDR
 
+from harness.tables.r_spelling import as_character
 from harness.tables.unpacking import check_size
 
 VECTORS = ("LGL", "INT", "REAL", "STR")
 # Fitted models hold types that rdata does not know. Each is saved just like one that it knows: the
 # unbound value and the base namespace like NULL, a package like a namespace, raw bytes like a text.
 _SAVED_LIKE = {252: 254, 250: 254, 248: 249, 24: 9}
+_NA_BITS = 1954  # The lower half of a double tells NA from NaN.
 _WITHOUT_FLAGS = {each.value for each in BYTECODE_SPECIAL_SET}
 
 
@@ -62,7 +64,7 @@ class RObject:
         if self.type == "REAL" and "integer64" in self.classes:
             # bit64 keeps a whole number in the bits of a double, and the smallest means NA.
             whole = value.view(np.int64)
-            return pd.Series(whole, dtype=float).mask(whole == np.iinfo(np.int64).min)
+            return pd.Series(whole, dtype="Int64").mask(whole == np.iinfo(np.int64).min)
         kind = "boolean" if self.type == "LGL" else float
         return pd.Series(np.ma.getdata(value), dtype=kind).mask(np.ma.getmaskarray(value))
 
@@ -117,11 +119,16 @@ def _sequence(expand: Any, lengths: list[int], state: Any) -> Any:
 
 
 def _numbers_as_texts(expand: Any, state: Any) -> Any:
-    """rdata would spell NA out, and give 17 digits where R gives 15."""
-    source = state.value[0]
-    numbers = np.ma.filled(source.value.astype(float), np.nan)
-    source.value = np.array([float(f"{number:.15g}") for number in numbers])
-    info, texts = expand(state)
-    for row in np.flatnonzero(np.isnan(numbers)):
-        texts[row].value = None
-    return info, texts
+    """rdata makes the texts, but spells them otherwise than R."""
+    source, rest = state.value
+    numbers = np.ma.getdata(source.value)
+    if numbers.dtype.kind == "f":
+        is_na = np.isnan(numbers) & (numbers.astype("<f8").view("<u4")[::2] == _NA_BITS)
+        spelt = [as_character(number, int(rest.value[0])) for number in numbers.tolist()]
+    else:
+        is_na = np.ma.getmaskarray(source.value)
+        spelt = list(map(str, numbers.tolist()))
+    # The numbers may be another variable's too, so they stay as they are.
+    info, (model,) = expand(replace(state, value=(replace(source, value=np.zeros(1)), rest)))
+    pairs = zip(spelt, is_na.tolist(), strict=True)
+    return info, [replace(model, value=None if na else text.encode()) for text, na in pairs]
