@@ -1,7 +1,6 @@
 """Reading each kind of file."""
 
 import io
-import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,19 +13,20 @@ import pandas as pd
 
 from harness import limits
 from harness.errors import HarnessError
-from harness.tables import layouts
-from harness.tables.sheet import DATES, Sheet, cell_text, refuse_several, sheet_of_frame
-from harness.tables.unpacking import check_size, check_zip, unpacked
+from harness.tables import json_files
+from harness.tables.labelled_files import READERS, SAS_READERS, sheet_of_labelled, sheet_of_sas
+from harness.tables.separators import sheet_of_text
+from harness.tables.sheet import Sheet, sheet_of_frame
+from harness.tables.unpacking import check_size, unpacked
+from harness.tables.workbooks import sheet_of_workbook
+from harness.values.building import LARGEST_EXACT
 
 Read = TypeVar("Read")
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 PARQUETS = (".parquet", ".pq")
 R_FILES = (".rds", ".rdata", ".rda")
-LABELLED = {".sav": "read_sav", ".zsav": "read_sav", ".dta": "read_dta"}  # by pyreadstat
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# pyreadstat leaves the dates of many such formats as counts of days, months or seconds.
-_DATE_FORMAT = re.compile(r"%-?(t[cCdwmqh]|d)|MOYR|QYR|WKYR")
 
 
 def read_sheet(path: Path, outcome: str) -> Sheet:
@@ -62,7 +62,7 @@ def _text(content: bytes, outcome: str) -> Sheet:
     # Far beyond the limit, even if every second line is empty.
     if content.count(b"\n") > 3 * limits.MOST["--n"]:
         raise HarnessError(f"It has too many lines; a study takes {limits.MOST['--n']:,} rows.")
-    return layouts.sheet_of_text(_decoded(content), outcome)
+    return sheet_of_text(_decoded(content), outcome)
 
 
 def in_utf_8(content: bytes) -> bytes:
@@ -84,35 +84,6 @@ def _decoded(content: bytes) -> str:
     return str(text)
 
 
-def worksheets(content: bytes) -> dict[str, layouts.Rows]:
-    """Those that have anything in them."""
-    check_zip(content)
-    book = pd.read_excel(
-        io.BytesIO(content), sheet_name=None, header=None, dtype=object, na_filter=False
-    )
-    grids = {name: _worksheet_rows(frame) for name, frame in book.items()}
-    if not any(grids.values()):
-        raise HarnessError("It is empty.")
-    return {name: rows for name, rows in grids.items() if rows}
-
-
-def _excel(content: bytes, outcome: str) -> Sheet:
-    grids = worksheets(content)
-    filled = list(grids)
-    named = [name for name in filled if layouts.names_outcome(grids[name], outcome)]
-    named = named or [name for name in filled if layouts.heads_a_row(grids[name], outcome)]
-    refuse_several("sheets", named, outcome)
-    sheet = layouts.sheet_of_rows(grids[(named or filled)[0]], outcome, "row")
-    sheet.notes += [f"The table is the sheet {name!r}." for name in named if len(filled) > 1]
-    return sheet
-
-
-def _worksheet_rows(frame: pd.DataFrame) -> layouts.Rows:
-    cells = frame.to_numpy(object, na_value="#N/A")  # pandas gives NaN for a formula's error.
-    rows = (list(map(cell_text, row)) for row in cells)
-    return list(layouts.filled_rows(enumerate(rows, 1)))
-
-
 def _parquet(content: bytes, outcome: str) -> Sheet:
     return sheet_of_frame(parquet_frame(content))
 
@@ -123,7 +94,19 @@ def parquet_frame(content: bytes) -> pd.DataFrame:
     about = pyarrow.parquet.read_metadata(io.BytesIO(content))
     check_size(8 * about.num_rows * about.num_columns)
     check_size(sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups)))
-    return pd.read_parquet(pyarrow.BufferReader(content))
+    table = pyarrow.parquet.read_table(pyarrow.BufferReader(content))
+    # Beside a missing value, pandas would make doubles of whole numbers.
+    return table.to_pandas(integer_object_nulls=any(map(_has_long_gaps, table.columns)))
+
+
+def _has_long_gaps(column: Any) -> bool:
+    """Whether it has missing values among whole numbers that a double cannot hold."""
+    import pyarrow.compute
+
+    if not (column.null_count and pyarrow.types.is_integer(column.type)):
+        return False
+    ends = pyarrow.compute.min_max(column).as_py().values()
+    return any(abs(end or 0) >= LARGEST_EXACT for end in ends)
 
 
 def _r(content: bytes, outcome: str) -> Sheet:
@@ -132,36 +115,19 @@ def _r(content: bytes, outcome: str) -> Sheet:
     return sheet_of_r_file(content, outcome)
 
 
-def labelled_frame(reader: str, content: bytes) -> tuple[pd.DataFrame, Any]:
-    """SPSS's or Stata's table, with NaN for what is declared missing; and its description."""
-    import pyreadstat
-
-    read = getattr(pyreadstat, reader)
-    _, about = read(io.BytesIO(content), metadataonly=True)
-    row_bytes = sum(max(8, width) for width in about.variable_storage_width.values())
-    check_size((about.number_rows or 0) * row_bytes)
-    frame, about = read(io.BytesIO(content))
-    return frame, about
+def parsed_json(content: bytes, ending: str) -> Any:
+    return json_files.parsed_json(_decoded(content), ending)
 
 
-def _labelled(reader: str, content: bytes, outcome: str) -> Sheet:
-    frame, about = labelled_frame(reader, content)
-    sheet = sheet_of_frame(frame)
-    for number, name in enumerate(frame):
-        if _DATE_FORMAT.match(about.original_variable_types[name] or ""):
-            sheet.columns[number] = DATES
-    sheet.labels_are_levels = True
-    sheet.value_labels = {
-        number: about.variable_value_labels[name]
-        for number, name in enumerate(frame)
-        if name in about.variable_value_labels
-    }
-    return sheet
+def _json(ending: str, content: bytes, outcome: str) -> Sheet:
+    return json_files.sheet_of_json(parsed_json(content, ending), outcome)
 
 
 _READERS: dict[str, Callable[[bytes, str], Sheet]] = {
-    **dict.fromkeys(WORKBOOKS, _excel),
+    **dict.fromkeys(WORKBOOKS, sheet_of_workbook),
     **dict.fromkeys(PARQUETS, _parquet),
     **dict.fromkeys(R_FILES, _r),
-    **{ending: partial(_labelled, reader) for ending, reader in LABELLED.items()},
+    **{ending: partial(sheet_of_labelled, reader) for ending, reader in READERS.items()},
+    **{ending: partial(sheet_of_sas, reader) for ending, reader in SAS_READERS.items()},
+    **{ending: partial(_json, ending) for ending in json_files.ENDINGS},
 }

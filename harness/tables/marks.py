@@ -134,6 +134,11 @@ def number(cell: str, mark: str) -> float:
         return np.nan
 
 
+def shows_decimal_comma(text: str) -> bool:
+    """It can be neither thousands nor a list."""
+    return "," in text and not (_EITHER_WAY.fullmatch(text) or _PAIR.fullmatch(text))
+
+
 def has_mark(text: str) -> bool:
     return bool(_MARKED.search(text))
 

@@ -8,12 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harness.tables.marks import NumberReader
+from harness.tables import long_numbers
+from harness.tables.cells import MISSING
+from harness.tables.marks import NumberReader, shows_decimal_comma
 from harness.values.building import logicals
 from harness.values.forms import Array, Flat, Kind, texts
 from python_impl.arrays import Floats
 
-MISSING = ["", "NA", "NaN", "nan", "<NA>", "NaT", "#N/A"]
 _MISSING = texts(MISSING)
 _LOGICALS = texts(["FALSE", "False", "false", "TRUE", "True", "true"])
 _FIRST = 100  # cells, on which each reading is tried first
@@ -25,18 +26,25 @@ _MARKED_NUMBER = r"^[-+\x{2212}]?([\d.,'\x{2019}\s\pZ]+([eE][-+]?\d+)?|[iI]nf)$"
 
 def column_of(cells: Flat, reader: NumberReader, number: int) -> Array:
     """A cell keeps its text too, in case the other side has texts in this column."""
-    first = _cleaned(cells.drop_null()[:_FIRST]).drop_null()
+    first = _first(cells)
     found = None
     if not _are_codes(cells, first):
         found = (
             _plain_numbers(cells, first, reader)
             or _logicals(cells, first)
-            or _times(cells, first)
+            or iso_times(cells)
+            or _local_dates(cells, first)
             or _marked_numbers(cells, first, reader, number)
         )
     if found is None:
         return Array.of(Kind.TEXT, cells)
-    return replace(found, readings={**found.readings, Kind.TEXT: cells})
+    numbers = found.readings.get(Kind.NUMBER)
+    codes = None if numbers is None else long_numbers.of_cells(cells, numbers)
+    return codes or replace(found, readings={**found.readings, Kind.TEXT: cells})
+
+
+def _first(cells: Flat) -> Flat:
+    return _cleaned(cells.drop_null()[:_FIRST]).drop_null()
 
 
 def without_missing(cells: Flat) -> Flat:
@@ -52,13 +60,11 @@ def _all_match(cells: Flat, pattern: str) -> bool:
 
 
 def _are_codes(cells: Flat, first: Flat) -> bool:
-    """007 is no number, and a double would lose some of twenty digits."""
+    """007 is no number."""
     if not pc.all(pc.ascii_is_decimal(first)).as_py():
         return False
-    lengths = pc.binary_length(cells)
-    is_padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
-    is_code = pc.and_(pc.or_(is_padded, pc.greater(lengths, 15)), pc.ascii_is_decimal(cells))
-    return bool(pc.any(is_code).as_py())
+    is_padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
+    return bool(pc.any(pc.and_(is_padded, pc.ascii_is_decimal(cells))).as_py())
 
 
 def _plain_numbers(cells: Flat, first: Flat, reader: NumberReader) -> Array | None:
@@ -87,9 +93,10 @@ def _logicals(cells: Flat, first: Flat) -> Array | None:
     return logicals(is_true.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
-def _times(cells: Flat, first: Flat) -> Array | None:
-    if not _all_match(first, r"^\d{4}-\d\d-\d\d"):
-        return _local_dates(cells, first)
+def iso_times(cells: Flat) -> Array | None:
+    first = _first(cells)
+    if not len(first) or not _all_match(first, r"^\d{4}-\d\d-\d\d"):
+        return None
     with suppress(pa.ArrowInvalid):
         cleaned = _cleaned(cells)
         if not _all_match(first, rf":.*{_ZONE}"):
@@ -120,15 +127,32 @@ def _marked_numbers(cells: Flat, first: Flat, reader: NumberReader, number: int)
     """With decimal commas, or with marks between thousands."""
     if not _all_match(first, _MARKED_NUMBER):
         return None
+    if any(map(shows_decimal_comma, first.to_pylist())) and (
+        plain := _comma_numbers(cells, reader)
+    ):
+        return plain
     cleaned = _cleaned(cells)
     known = cleaned.is_valid().to_numpy(zero_copy_only=False)
     own = reader.sheet.columns[number]
     if not reader.sheet.separator and isinstance(own, pd.Series):
         found = reader.read(own[known].tolist())  # A worksheet knows which cells are true numbers.
+        positions = np.arange(known.sum())
     else:
-        found = reader.read(cleaned.drop_null().to_pylist())
+        distinct = cleaned.drop_null().unique()
+        found = reader.read(distinct.to_pylist())
+        positions = pc.index_in(cleaned.drop_null(), distinct).to_numpy(zero_copy_only=False)
     if found is None:
         return None
     numbers = np.full(len(cells), np.nan)
-    numbers[known] = found[0]
+    numbers[known] = found[0][positions]
     return Array.of(Kind.NUMBER, numbers)
+
+
+def _comma_numbers(cells: Flat, reader: NumberReader) -> Array | None:
+    """A quick way for a text file's column that has no other mark than its decimal commas."""
+    if not reader.sheet.separator or pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    with suppress(pa.ArrowInvalid):
+        numbers = pc.replace_substring(cells, ",", ".").cast(pa.float64())
+        return Array.of(Kind.NUMBER, numbers.to_numpy(zero_copy_only=False))
+    return None

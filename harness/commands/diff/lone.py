@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from harness.tables.saved_file import settled
 from harness.values.forms import Array, Entries, Frame, children
 from harness.values.names import paired_names
 from harness.values.workspace import Variable, Workspace
@@ -9,6 +10,7 @@ from harness.values.workspace import Variable, Workspace
 
 def alike_in_form(r: Workspace, python: Workspace) -> tuple[Workspace, Workspace]:
     """The other side may have each column of the table, or entry of the list, as a value."""
+    r, python = settled(r, python)
     if _has_its_parts(r, python):
         packed = _as_table(python)
         if packed and isinstance(_lone(r).value, Frame):
@@ -29,7 +31,7 @@ def _has_its_parts(whole: Workspace, other: Workspace) -> bool:
     value = _lone(whole).value
     if not isinstance(value, Frame | Entries):
         return False
-    pairs = paired_names(children(value), other.variables)
+    pairs = paired_names(children(value), other.value_names)
     # A script may well call its one table what one of the columns is called.
     return any(
         isinstance(value, Entries) or not isinstance(other.variables[name].value, Frame)
