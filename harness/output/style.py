@@ -1,6 +1,7 @@
 """The look that all figures share."""
 
 import io
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -77,6 +78,9 @@ def numbers(values: Iterable[Any]) -> np.ndarray:
 def rendered(figure: Figure, ending: str, dpi: int = 200) -> bytes:
     content = io.BytesIO()
     blank = {"Date": None, "Creator": None} if ending == "svg" else {"Software": None}
-    with rc_context({"svg.hashsalt": "r-parity"}):  # The same figure gives the same bytes.
+    # With this salt, the same figure gives the same bytes.
+    with rc_context({"svg.hashsalt": "r-parity"}), warnings.catch_warnings():
+        # The font lacks many scripts. The report's text has the names in full.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(content, format=ending, dpi=dpi, metadata=blank)
     return content.getvalue()

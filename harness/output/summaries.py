@@ -38,12 +38,20 @@ def strict(summary: AnySummary) -> AnySummary:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {key: _plain(each) for key, each in value.items()}
+        return {
+            _plain(key) if isinstance(key, str) else key: _plain(each)
+            for key, each in value.items()
+        }
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    return str(value) if isinstance(value, str) else value
+    return readable(value) if isinstance(value, str) else value
+
+
+def readable(text: str) -> str:
+    """A file's name comes with its bytes undecoded where the locale does not fit it."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def as_json(summary: Summary) -> str:

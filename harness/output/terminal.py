@@ -9,11 +9,15 @@ from rich.text import Text
 
 from harness.output.document import VERDICT_COLOURS, Document, TextTable
 from harness.output.publishing import Published
+from harness.output.summaries import readable
 
 
 def show(content: Document, published: Published | None, console: Console) -> None:
+    if isinstance(console.file, io.TextIOWrapper):  # Its encoding may lack a user's letters.
+        console.file.reconfigure(errors="backslashreplace")
+
     def say(text: str, style: str = "") -> None:
-        console.print(Text(text, style), soft_wrap=True)
+        console.print(Text(readable(text), style), soft_wrap=True)
 
     for line in content.lead:
         say(line, "bold")

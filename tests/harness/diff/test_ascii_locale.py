@@ -1,0 +1,38 @@
+"""Names and cells beyond ASCII, in a locale that has nothing else."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import harness
+from tests.diffing import written
+
+ASCII = {"LANG": "C", "LC_ALL": "POSIX", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def run(*words):
+    environment = os.environ | ASCII | {"PYTHONPATH": str(Path(harness.__file__).parents[1])}
+    command = [sys.executable, "-m", "harness", *words]
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _tables(_own_folder):
+    written("é.csv", "größe,名前\n1,Zürich\n2,Köln\n")
+    written("ü.csv", "größe,名前\n2,Kölñ\n1,Zürich\n")
+
+
+def test_a_difference_is_shown_stored_and_drawn_again():
+    done = run("diff", "é.csv", "ü.csv", "--out", "ö", "--json")
+    assert done.returncode == 1, done.stderr
+    assert "Warning" not in done.stderr
+    assert json.loads(done.stdout)["statement"].startswith("disagree: é.csv and ü.csv differ in é.")
+    page = Path("ö/report.html").read_text(encoding="utf-8")
+    assert all(word in page for word in ("é.csv", "größe", "名前"))
+    Path("ö/report.html").unlink()
+    assert run("report", "ö").returncode == 0
+    assert Path("ö/report.html").read_text(encoding="utf-8") == page
