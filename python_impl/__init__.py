@@ -31,11 +31,11 @@ if TYPE_CHECKING:
     from python_impl.mleval.evaluation import evalm as evalm
     from python_impl.mleval.evaluation import plot_evalm as plot_evalm
     from python_impl.proc.coords import coords as coords
-    from python_impl.proc.curve import FlippedScoreWarning as FlippedScoreWarning
     from python_impl.proc.curve import Roc as Roc
-    from python_impl.proc.curve import roc as roc
     from python_impl.proc.delong import ci_auc as ci_auc
     from python_impl.proc.delong import roc_test as roc_test
+    from python_impl.proc.roc import FlippedScoreWarning as FlippedScoreWarning
+    from python_impl.proc.roc import roc as roc
     from python_impl.random_forest import RandomForest as RandomForest
     from python_impl.ranger import Ranger as Ranger
     from python_impl.rpart import Rpart as Rpart
@@ -57,7 +57,7 @@ _MODULES = {
     "ConfusionMatrix": "caret.confusion",
     "CvGlmnet": "cv_glmnet",
     "Evaluation": "mleval.evaluation",
-    "FlippedScoreWarning": "proc.curve",
+    "FlippedScoreWarning": "proc.roc",
     "Gbm": "gbm",
     "Glm": "glm",
     "Glmnet": "glmnet",
@@ -91,7 +91,7 @@ _MODULES = {
     "model_matrix": "contrasts",
     "near_zero_var": "caret.filters",
     "plot_evalm": "mleval.evaluation",
-    "roc": "proc.curve",
+    "roc": "proc.roc",
     "roc_test": "proc.delong",
     "step": "stepwise",
     "train": "caret.train",

@@ -1,5 +1,6 @@
 """Scripts and values for the tests of diff."""
 
+import shlex
 import textwrap
 from pathlib import Path
 
@@ -28,3 +29,12 @@ def entry(result, name=None):
 def cause(result, name=None):
     found = entry(result, name)["difference"]["cause"]
     return found and found["name"]
+
+
+def pasted(option):
+    """The keywords for an option that the output gives."""
+    words = shlex.split(option)
+    keywords = {}
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        keywords.setdefault(flag[2:], []).append(value)
+    return keywords

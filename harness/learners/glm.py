@@ -42,6 +42,10 @@ class GlmLearner(Learner):
         return {
             "coefficients": table["Estimate"],
             "std.error": table["Std. Error"],
+            "rows": model.df_null_ + 1,
+            "df.residual": model.df_residual_,
+            "dispersion": 1,
+            "logLik": -model.deviance_ / 2,
             "deviance": model.deviance_,
             "null.deviance": model.null_deviance_,
             "aic": model.aic_,

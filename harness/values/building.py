@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,13 @@ def whole_numbers(flat: Ints, missing: np.ndarray | None = None) -> Array:
     return Array({Kind.TEXT: digits, Kind.NUMBER: numbers}, flat.shape)
 
 
+def long_numbers(numbers: Sequence[int | None]) -> Array:
+    """Python's whole numbers, which have no limit."""
+    digits = [None if each is None else str(Decimal(each)) for each in numbers]
+    doubles = np.array([float(each or "nan") for each in digits])
+    return Array({Kind.TEXT: texts(digits), Kind.NUMBER: doubles}, doubles.shape)
+
+
 def factor(codes: Ints, levels: Sequence[str], is_ordered: bool) -> Array:
     """`codes` count from 0, and -1 is missing. Levels such as 0 and 1 can be read as numbers."""
     readings = {Kind.TEXT: texts(levels).take(pa.array(codes, mask=codes < 0))}
@@ -69,10 +76,10 @@ def _seconds(moments: pd.DatetimeIndex) -> Floats:
 
 def labels_of(flat: Flat) -> Flat:
     """R keeps row numbers as texts, and pandas as numbers. Here both are numbers."""
-    if is_text(flat) and pc.all(pc.utf8_is_digit(flat)).as_py():
-        with suppress(pa.ArrowInvalid):
-            return flat.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return flat
+    if not (is_text(flat) and pc.all(pc.ascii_is_decimal(flat)).as_py()):
+        return flat
+    is_code = pc.any(pc.match_substring_regex(flat, r"^0.|.{16}")).as_py()
+    return flat if is_code else flat.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def under_unique_names(names: Iterable[str], values: Iterable[Value]) -> dict[str, Value]:

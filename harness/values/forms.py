@@ -23,6 +23,14 @@ class Kind(StrEnum):
     DURATION = "durations"  # seconds
 
 
+class Index(StrEnum):
+    """What the index of a Series says."""
+
+    COUNT = "0, 1, 2, ..., as pandas numbers rows by default"
+    ROWS = "labels without a name"
+    GROUPS = "labels with a name, as groupby gives them"
+
+
 @dataclass(frozen=True)
 class Array:
     """A scalar, a vector, a factor or a matrix. Its elements are stored row by row.
@@ -40,6 +48,7 @@ class Array:
     is_null: bool = False  # NULL or None
     table: "Frame | None" = None  # of a Series whose index has names, as ``groupby`` gives one
     is_cut: bool = False  # It stands for the first rows of R's.
+    index: Index | None = None  # of a Series
 
     @classmethod
     def of(cls, kind: Kind, flat: Flat) -> Self:
@@ -57,10 +66,16 @@ class Array:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def has_long_numbers(self) -> bool:
+        """Whole numbers that are kept as digits too, since a double would round them."""
+        return self.kind is Kind.TEXT and Kind.NUMBER in self.readings and self.levels is None
+
     def elements(self, positions: Ints) -> "Array":
         """A vector of these elements, without labels."""
         readings = {kind: flat.take(positions) for kind, flat in self.readings.items()}
-        return replace(self, readings=readings, shape=(len(positions),), labels={}, table=None)
+        shape = (len(positions),)
+        return replace(self, readings=readings, shape=shape, labels={}, table=None, index=None)
 
     def column(self, number: int) -> "Array":
         rows, columns = self.shape
@@ -74,6 +89,7 @@ class Frame:
     rows: int
     row_labels: Flat | None = None
     index: Mapping[str, Array] = field(default_factory=dict)  # pandas's, where it has names
+    has_groups: bool = False  # Its columns are the groups of a crosstab or a pivot.
 
 
 @dataclass(frozen=True)
@@ -96,6 +112,7 @@ class Fitted:
     family: str = ""  # the class in R that it stands for; empty if we know no counterpart
     parts: Mapping[str, "Value"] = field(default_factory=dict)  # what is compared, in R's names
     fields: Mapping[str, "Value"] = field(default_factory=dict)  # all else that --pair can reach
+    is_iterated: bool = False  # Python's was fitted by iteration, and not by R's own routine.
 
 
 @dataclass(frozen=True)
@@ -111,7 +128,7 @@ Value: TypeAlias = Array | Frame | Entries | Fitted | Opaque
 
 NULL = Array({Kind.NUMBER: np.array([np.nan])}, (1,), is_null=True)
 NEEDS_R = Opaque("an object with a class, which only live R can read")
-ANY_LINEAR = "linear"  # the family of Python's linear models, which only have coefficients
+ANY_LINEAR = "linear"  # the family of Python's linear models, which stand for several of R's
 
 
 def texts(items: Iterable[str | None]) -> Flat:

@@ -4,28 +4,34 @@ A learner's are in its own file. r_scripts/diff/model_parts.R gives R's.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from harness.learners import LEARNERS
 from harness.values.forms import ANY_LINEAR
+from harness.values.of_linear_models import is_iterated, linear_parts
 
 Parts = Mapping[str, Any]
 
 
-def model_parts(thing: Any) -> tuple[str, Parts] | None:
-    """Its family and its parts; None for any other object, and for a model that is not fitted."""
-    package = type(thing).__module__.partition(".")[0]
-    found = None
+class Model(NamedTuple):
+    family: str
+    parts: Parts
+    is_iterated: bool = False
+
+
+def model_parts(thing: Any) -> Model | None:
+    """None for any other object, and for a model that is not fitted."""
     if any(each.__module__.startswith("python_impl.") for each in type(thing).__mro__):
-        found = _of_ours(thing)
-    elif package == "statsmodels" and hasattr(thing, "params") and hasattr(thing, "model"):
-        found = ANY_LINEAR, {"coefficients": _of_statsmodels(thing)}
-    elif type(thing).__module__.startswith("sklearn.linear_model") and hasattr(thing, "coef_"):
-        found = ANY_LINEAR, {"coefficients": _of_sklearn(thing)}
-    return found and (found[0], {name: part for name, part in found[1].items() if part is not None})
+        ours = _of_ours(thing)
+        return ours and Model(ours[0], _present(ours[1]))
+    parts = linear_parts(thing)
+    return Model(ANY_LINEAR, _present(parts), is_iterated(thing)) if parts else None
+
+
+def _present(parts: Parts) -> Parts:
+    return {name: part for name, part in parts.items() if part is not None}
 
 
 def _of_ours(thing: Any) -> tuple[str, Parts] | None:
@@ -44,19 +50,6 @@ def _of_ours(thing: Any) -> tuple[str, Parts] | None:
         if found := (known | _OTHERS).get(kind.__name__):
             return found[0], found[1](thing)
     return None
-
-
-def _of_statsmodels(result: Any) -> pd.Series:
-    estimates = np.ravel(result.params)
-    names = result.params.index if isinstance(result.params, pd.Series) else result.model.exog_names
-    return pd.Series(estimates, list(names) if len(names) == len(estimates) else None)
-
-
-def _of_sklearn(model: Any) -> pd.Series:
-    intercept = list(np.ravel(model.intercept_)) if getattr(model, "fit_intercept", True) else []
-    estimates = [*intercept, *np.ravel(model.coef_)]
-    names = ["(Intercept)" for _ in intercept] + list(getattr(model, "feature_names_in_", []))
-    return pd.Series(estimates, names if len(names) == len(estimates) else None)
 
 
 def _train(fit: Any) -> Parts:
@@ -102,7 +95,7 @@ def _confusion(matrix: Any) -> Parts:
 
 def _roc(curve: Any) -> Parts:
     names = ("direction", "auc", "thresholds", "sensitivities", "specificities")
-    return {name: getattr(curve, name) for name in names}
+    return {name: getattr(curve, name) for name in names} | {"ci": curve.ci and list(curve.ci)}
 
 
 def _roc_test(test: Any) -> Parts:

@@ -26,15 +26,18 @@ from harness.values.forms import (
     Fitted,
     Flat,
     Frame,
+    Index,
     Kind,
     Opaque,
     Value,
     texts,
 )
 from harness.values.of_models import model_parts
+from harness.values.terms import interval_as_in_r
 from python_impl.factors import level_text
 
 DEEPEST = 30
+MOST_JOINED = 100_000  # labels of a MultiIndex
 _SCALARS = (str, numbers.Number, np.generic, datetime.date, datetime.timedelta, pd.Interval)
 
 
@@ -54,9 +57,8 @@ def value_of(thing: Any, depth: int = 0) -> Value:
             Array.of(Kind.NUMBER, thing.rows.ravel()), shape=thing.rows.shape, is_cut=True
         )
     if known := model_parts(thing):
-        family, parts = known
-        values = {name: value_of(part, depth + 1) for name, part in parts.items()}
-        return Fitted(type(thing).__name__, family, values)
+        values = {name: value_of(part, depth + 1) for name, part in known.parts.items()}
+        return Fitted(type(thing).__name__, known.family, values, is_iterated=known.is_iterated)
     if hasattr(thing, "to_pandas"):  # polars, Arrow and xarray
         thing = thing.to_pandas()
     if isinstance(thing, pd.DataFrame):
@@ -89,7 +91,7 @@ def _collection(thing: Any, depth: int) -> Value:
     if isinstance(thing, Mapping):
         values = (value_of(each, depth + 1) for each in thing.values())
         return building.too_long(len(thing)) or Entries(
-            building.under_unique_names(map(level_text, thing), values), True
+            building.under_unique_names(map(_label_text, thing), values), True
         )
     if not isinstance(thing, list | tuple | range | Collection) or isinstance(thing, bytes):
         return Fitted(type(thing).__name__)
@@ -115,12 +117,7 @@ def _array(thing: Any, depth: int) -> Value:
 
 
 def _frame(frame: pd.DataFrame, depth: int) -> Frame:
-    names = [
-        ".".join(filter(None, map(level_text, name)))
-        if isinstance(name, tuple)
-        else level_text(name)
-        for name in frame.columns
-    ]
+    names = [_label_text(name) for name in frame.columns]
     columns = (_vector(column, depth) for _, column in frame.items())
     index = {
         str(name): _vector(pd.Series(frame.index.get_level_values(number)), depth)
@@ -132,6 +129,7 @@ def _frame(frame: pd.DataFrame, depth: int) -> Frame:
         len(frame),
         _labels(frame.index),
         {name: each for name, each in index.items() if isinstance(each, Array)},
+        has_groups=any(frame.columns.names),
     )
 
 
@@ -139,11 +137,16 @@ def _labelled(series: pd.Series, depth: int) -> Value:
     vector = _vector(series, depth)
     if isinstance(vector, Array) and series.name is not None and any(series.index.names):
         vector = replace(vector, table=_frame(series.to_frame(), depth))
-    labels = _labels(series.index)
+    index = series.index
+    is_short = index.nlevels > 1 and len(index) <= MOST_JOINED
+    labels = texts(map(_label_text, index)) if is_short else _labels(index)
+    if isinstance(vector, Array):
+        kind = Index.COUNT if labels is None and index.nlevels == 1 else Index.ROWS
+        vector = replace(vector, index=Index.GROUPS if any(index.names) else kind)
     if labels is None:
         return vector
     if isinstance(vector, Entries):
-        names = map(level_text, series.index)
+        names = map(_label_text, index)
         return Entries(building.under_unique_names(names, vector.entries.values()), True)
     return replace(vector, labels={0: labels}) if isinstance(vector, Array) else vector
 
@@ -151,18 +154,26 @@ def _labelled(series: pd.Series, depth: int) -> Value:
 def _labels(index: pd.Index) -> Flat | None:
     if index.nlevels > 1 or (index.name is None and index.equals(pd.RangeIndex(len(index)))):
         return None
-    if index.dtype.kind == "b":
-        return texts(map(level_text, index))
+    if isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
+        return texts(index.astype(str))
     found = _vector(pd.Series(index), DEEPEST)
-    if isinstance(found, Array) and found.kind in (Kind.TEXT, Kind.NUMBER):
-        return building.labels_of(found.readings[found.kind])
-    return None
+    if isinstance(found, Array) and found.kind in (Kind.TEXT, Kind.NUMBER) and not found.is_logical:
+        flat = found.readings[found.kind]
+        return flat if found.has_long_numbers else building.labels_of(flat)
+    return texts(map(_label_text, index))
+
+
+def _label_text(label: Any) -> str:
+    """As R writes it. The levels of a MultiIndex are joined as ``interaction`` joins them."""
+    if isinstance(label, tuple):
+        return ".".join(filter(None, map(_label_text, label)))
+    return interval_as_in_r(str(label)) if isinstance(label, pd.Interval) else level_text(label)
 
 
 def _vector(series: pd.Series, depth: int) -> Value:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        levels = [level_text(level) for level in dtype.categories]
+        levels = [_label_text(level) for level in dtype.categories]
         return building.factor(series.cat.codes.to_numpy(np.int64), levels, bool(dtype.ordered))
     if dtype.kind == "b":
         return building.logicals(series.to_numpy(np.float64, na_value=np.nan))
@@ -196,12 +207,14 @@ def _of_objects(series: pd.Series, depth: int) -> Value:
         return _vector(pd.to_timedelta(series), depth)
     if types and are_all(int, np.integer) and series[~missing].abs().max() <= sys.maxsize:
         return building.whole_numbers(series.mask(missing, 0).to_numpy(np.int64), missing)
+    if types and are_all(int, np.integer):
+        return building.long_numbers([None if pd.isna(each) else int(each) for each in series])
     if are_all(numbers.Real, Decimal, np.bool_):
         return Array.of(Kind.NUMBER, series.mask(missing, np.nan).to_numpy(np.float64))
     if are_all(numbers.Complex):
         return _vector(series.astype(complex), depth)
     if are_all(str, pd.Interval):
-        return Array.of(Kind.TEXT, texts(np.where(missing, None, series.map(str))))
+        return Array.of(Kind.TEXT, texts(np.where(missing, None, series.map(_label_text))))
     if are_all(datetime.date, np.datetime64):
         return building.times(pd.DatetimeIndex(series))
     if len(series) == 1 and _is_scalar(series.iloc[0]):

@@ -162,5 +162,6 @@ def narrowed(value: Value, paths: Sequence[Path], keys: Sequence[str]) -> Value:
 
 def counted_from_1(value: Value) -> Value:
     if isinstance(value, Array) and Kind.NUMBER in value.readings:
-        return Array({Kind.NUMBER: value.readings[Kind.NUMBER] + 1}, value.shape, value.labels)
+        numbers = {Kind.NUMBER: value.readings[Kind.NUMBER] + 1}
+        return Array(numbers, value.shape, value.labels, index=value.index)
     return with_children(value, {k: counted_from_1(v) for k, v in children(value).items()})

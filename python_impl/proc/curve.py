@@ -1,23 +1,13 @@
-"""``roc``: an empirical ROC curve."""
+"""An empirical ROC curve."""
 
-import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
 from python_impl.areas import plain_area
 from python_impl.arrays import Floats
-from python_impl.factors import categorical, level_meant, levels_of
-from python_impl.settings import Choice
-
-
-class FlippedScoreWarning(UserWarning):
-    """The cases score lower than the controls, so a low score was taken to mean a case."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,12 +20,14 @@ class Roc:
     direction : ``<`` if cases are taken to score higher than controls, else ``>``.
     response : for each row that was given, 0 for a control, 1 for a case, else NaN.
     predictor : each row's score. A row with NaN in either takes no part.
+    ci : the lower limit of the AUC, the AUC and its upper limit, if ``roc`` was asked for them.
     """
 
     levels: tuple[Any, Any]
     direction: str
     response: Floats
     predictor: Floats
+    ci: tuple[float, float, float] | None = None
 
     @cached_property
     def controls(self) -> Floats:
@@ -87,66 +79,8 @@ class Roc:
         )
 
 
-def roc(
-    y: ArrayLike,
-    score: ArrayLike,
-    direction: str = "auto",
-    levels: Sequence[Any] | None = None,
-    quiet: bool = False,
-) -> Roc:
-    """``pROC::roc``. As there, a row with a missing label or score is left out.
-
-    Parameters
-    ----------
-    direction : ``<`` if cases score higher, ``>`` if lower. ``auto`` goes by the medians, which
-        flatters a score that knows nothing. It warns if it takes ``>``, unless `quiet`.
-    levels : the class of the controls and that of the cases; None is R's order of the two classes.
-    """
-    Choice(("auto", "<", ">")).check("direction", direction)
-    present = levels_of(y)
-    classes = present if levels is None else [level_meant(level, present) for level in levels]
-    if len(classes) != 2:
-        raise ValueError(
-            f"A ROC curve needs two classes; got {len(classes)}. levels= can name two of many."
-        )
-    labels = pd.Series(np.asarray(y, dtype=object))
-    response = np.select([labels.isin([level]) for level in classes], [0.0, 1.0], np.nan)
-    curve = Roc((classes[0], classes[1]), direction, response, _numbers(score, len(labels)))
-    if not (len(curve.controls) and len(curve.cases)):
-        raise ValueError(f"A ROC curve needs a row with a score in each of the classes {classes}.")
-    if direction != "auto":
-        return curve
-    is_flipped = np.median(curve.controls) > np.median(curve.cases)
-    if is_flipped and not quiet:
-        message = (
-            f"The cases ({classes[1]}) have the lower median score, so as in pROC the direction is "
-            "'>' and the score is flipped. direction='<' keeps it as it is."
-        )
-        warnings.warn(message, FlippedScoreWarning, stacklevel=2)
-    return Roc(curve.levels, ">" if is_flipped else "<", response, curve.predictor)
-
-
 def require_curves(call: str, *curves: object) -> None:
     """pROC's calls also take labels and scores, in the places where ours take other arguments."""
     for curve in curves:
         if not isinstance(curve, Roc):
             raise TypeError(f"{call} takes results of roc(y, score); got {type(curve).__name__}.")
-
-
-def _numbers(score: ArrayLike, rows: int) -> Floats:
-    if np.shape(score) != (rows,):
-        raise ValueError(f"Expected one score for each of {rows} rows; got {np.shape(score)}.")
-    factor = categorical(score)
-    if factor is None:
-        numbers = pd.Series(score).to_numpy(np.float64, na_value=np.nan)
-    elif factor.ordered:
-        # pROC takes levels that read as numbers for those, and any others for 1, 2, ...
-        values = pd.to_numeric(pd.Series(factor.categories.astype(str)), errors="coerce")
-        if values[factor.codes[factor.codes >= 0]].isna().any():
-            values = values.index + 1
-        numbers = np.append(np.asarray(values, np.float64), np.nan)[factor.codes]
-    else:
-        raise ValueError("The score must be numbers, or an ordered Categorical.")
-    if np.isinf(numbers).any():
-        raise ValueError("The score has infinite values.")
-    return np.array(numbers, np.float64)

@@ -1,10 +1,59 @@
 # The parts of an object that are compared with its counterpart in Python. A learner's are in its
 # own file. harness/values/of_models.py gives the same parts, under the same names.
 
-coefficients_of <- function(model) list(coefficients = stats::coef(model))
+# A part that this model lacks, or whose package is missing, is NULL.
+if_known <- function(part) {
+  tryCatch(suppressWarnings(if (!all(is.na(unlist(part)))) part), error = function(condition) NULL)
+}
+
+standard_errors <- function(model, estimates) {
+  errors <- sqrt(diag(as.matrix(stats::vcov(model))))
+  # Some leave out what is aliased, and survreg adds its scale.
+  if (is.matrix(estimates)) NULL else setNames(errors[names(estimates)], names(estimates))
+}
+
+# Other classes, such as rlm and svyglm, inherit methods that do not hold for them.
+linear_parts <- function(model) {
+  estimates <- stats::coef(model)
+  is_plain <- class(model)[1] %in% c("lm", "aov", "glm", "negbin")
+  is_survival <- inherits(model, c("coxph", "survreg"))
+  list(
+    coefficients = estimates, std.error = if_known(standard_errors(model, estimates)),
+    rows = if_known(if (is_survival) length(model$linear.predictors) else stats::nobs(model)),
+    df.residual = if (is_plain) model$df.residual,
+    dispersion = if (is_plain) if_known(dispersion_of(model)),
+    logLik = if (is_plain || is_survival) if_known(as.numeric(stats::logLik(model)))
+  )
+}
+
+dispersion_of <- function(model) {
+  if (inherits(model, "glm")) summary(model)$dispersion else stats::sigma(model)^2
+}
+
+most_refitted <- 1e6 # elements of a model matrix
+
+# How far glm stopped short of its optimum. With a link such as Gamma's log, that can be further
+# than two routines may be apart. A fit that is far from an optimum has none to speak of.
+stopping_errors <- function(model) {
+  if (class(model)[1] != "glm" || !model$converged || length(model$qr$qr) > most_refitted) {
+    return(NULL)
+  }
+  if_known({
+    further <- stats::glm.fit(
+      stats::model.matrix(model), model$y, model$prior.weights, etastart = model$linear.predictors,
+      offset = model$offset, family = model$family, control = list(epsilon = 1e-14, maxit = 10)
+    )
+    optimum <- model
+    optimum[names(further)] <- further
+    ours <- linear_parts(model)[c("coefficients", "std.error")]
+    errors <- Map(function(a, b) abs(a - b), ours, linear_parts(optimum)[names(ours)])
+    if (max(errors$coefficients / ours$std.error, na.rm = TRUE) < 2e-3) errors
+  })
+}
 
 other_parts <- list(
-  lm = coefficients_of, coxph = coefficients_of, survreg = coefficients_of,
+  lm = linear_parts, coxph = linear_parts, survreg = linear_parts,
+  negbin = function(model) c(linear_parts(model), model[c("theta", "deviance")]),
   train = function(fit) {
     resample <- fit$resample
     # caret's rows come in an order that its workers decide.
@@ -27,7 +76,8 @@ other_parts <- list(
   confusionMatrix = function(matrix) unclass(matrix)[c("positive", "table", "overall", "byClass")],
   ksvm = function(model) list(SVindex = model@SVindex, b = model@b),
   roc = function(curve) {
-    unclass(curve)[c("direction", "auc", "thresholds", "sensitivities", "specificities")]
+    c(unclass(curve)[c("direction", "auc", "thresholds", "sensitivities", "specificities")],
+      list(ci = if (!is.null(curve[["ci"]])) as.numeric(unlist(curve[["ci"]]))))
   },
   roc.test = function(test) lapply(unclass(test)[c("estimate", "statistic", "p.value")], unname)
 )
@@ -55,6 +105,9 @@ family_of <- function(x) {
 # Its family and its parts. An object that only resembles one of ours has neither.
 model_parts <- function(x) {
   family <- family_of(x)
+  # A model that was read from a file has its methods only once its package is loaded.
+  package <- c(negbin = "MASS", coxph = "survival", survreg = "survival")[family]
+  if (!is.na(package)) requireNamespace(package, quietly = TRUE)
   parts <- if (nzchar(family)) tryCatch(all_parts()[[family]](x), error = function(e) NULL)
   list(family = if (is.null(parts)) "" else family, parts = Filter(Negate(is.null), parts))
 }

@@ -58,6 +58,7 @@ plainly <- function(x, inner, most) {
     return(entries)
   }
   known <- model_parts(x)
+  if (known$family == "glm") entries$stopping.errors <- inner(stopping_errors(x))
   structure(
     list(class_name = if (is.object(x)) class(x)[1] else known$family, family = known$family,
          parts = lapply(known$parts, inner), fields = entries),

@@ -14,7 +14,7 @@ list(
   caret = list(method = "glm"),
   class = "glm",
   parts = function(model) {
-    c(list(coefficients = stats::coef(model), std.error = sqrt(diag(stats::vcov(model)))),
-      model[c("deviance", "null.deviance", "aic")])
+    aic <- if (!is.na(model$aic)) model$aic
+    c(linear_parts(model), model[c("deviance", "null.deviance")], list(aic = aic))
   }
 )

@@ -4,17 +4,25 @@ import shlex
 from collections.abc import Iterator
 
 from harness.commands.diff.figures import FIGURE, caption
-from harness.commands.diff.summary import DifferenceEntry, DiffSummary, SideEntry, ValueEntry
+from harness.commands.diff.summary import (
+    DifferenceEntry,
+    DiffSummary,
+    SideEntry,
+    ValueEntry,
+    upgraded,
+)
 from harness.errors import listed
 from harness.output.document import Document, Section, TextTable
 from harness.output.summaries import r_in_words
-from harness.verdicts.sameness.elements import FLOOR
+from harness.verdicts.sameness.near_zero import FLOOR
 
 MOST_ROWS = 200
+MOST_PASTED = 20
 MOST_LATER = 10  # differences that are described after the first
 
 
 def document(summary: DiffSummary) -> Document:
+    summary = upgraded(summary)
     differing = [each for each in summary["values"] if each["difference"]]
     sections = []
     if summary["values"]:
@@ -23,6 +31,8 @@ def document(summary: DiffSummary) -> Document:
         findings = [_in_short(each) for each in differing[1 : 1 + MOST_LATER]]
         note = "They may only follow from the first. Mend that, and run diff again."
         sections.append(Section("Later differences", lines=[note], findings=findings))
+    if summary["undecided"]:
+        sections.append(_undecided(summary))
     if summary["unpaired"]:
         sections.append(_unpaired(summary))
     return Document(
@@ -99,6 +109,7 @@ def _in_short(value: ValueEntry) -> str:
 def _values(summary: DiffSummary) -> Section:
     values = summary["values"]
     lines = [f"{len(values) - MOST_ROWS:,} more are in the JSON."] if values[MOST_ROWS:] else []
+    lines += [line for each in values[:MOST_ROWS] for line in _lone_parts(each)]
     columns = {
         "R's value": [each["name"] for each in values],
         "R line": [str(each["r_line"] or "") for each in values],
@@ -112,28 +123,60 @@ def _values(summary: DiffSummary) -> Section:
     return Section("Values", tables=[table], lines=lines)
 
 
+def _lone_parts(value: ValueEntry) -> Iterator[str]:
+    for side, parts in (("R", value["only_in_r"]), ("Python", value["only_in_python"])):
+        if parts:
+            yield f"Not compared, as only {side}'s {value['name']} has them: {listed(parts, 12)}."
+
+
 def _compared(value: ValueEntry) -> str:
     text = f"its {', '.join(value['parts'])}" if value["parts"] else value["holds"]
+    text += "; as a fit by iteration" if value["iterated"] else ""
     return text if value["computed"] else f"{text}; not computed"
+
+
+def _undecided(summary: DiffSummary) -> Section:
+    why = list(summary["undecided"].items())[:MOST_ROWS]
+    paste = " ".join(summary["remedies"][name] for name, _ in why[:MOST_PASTED])
+    return Section(
+        "Undecided",
+        findings=[f"{name}: {reason}" for name, reason in why],
+        lines=[f"If you know them to be the same, add {paste}"],
+    )
 
 
 def _unpaired(summary: DiffSummary) -> Section:
     why = list(summary["why_unpaired"].items())[:MOST_ROWS]
-    paste = shlex.join(word for name, _ in why[:20] for word in ("--ignore", name))
+    remedies = summary["remedies"]
+    names = [name for name, _ in why if name not in remedies][:MOST_PASTED]
+    paste = shlex.join(word for name in names for word in ("--ignore", name))
     return Section(
         "Unpaired",
-        findings=[f"{name}: {reason}" for name, reason in why],
-        lines=[f"To leave them out, add {paste}"],
+        findings=[
+            f"{name}: {reason}"
+            + (f" If that is meant, add {remedies[name]}" if name in remedies else "")
+            for name, reason in why
+        ],
+        lines=[f"To leave them out, add {paste}"] if paste else [],
+    )
+
+
+def _equality(summary: DiffSummary) -> str:
+    relative = f"Two numbers are equal if they are apart by at most {summary['tolerance']:g} times "
+    if summary["floor"] is not None:
+        return f"{relative}the size of R's, or by at most {summary['floor']:g}."
+    return (
+        f"{relative}the size of R's or, beside a common offset, the range of R's. Whole numbers "
+        "must be exactly equal. Rounding noise within a larger value is equal too. Other numbers "
+        f"within {FLOOR:g} of each other are undecided, unless they are p-values, densities or "
+        "likelihoods."
     )
 
 
 def _method(summary: DiffSummary) -> list[str]:
-    tolerance = summary["tolerance"]
     return [
-        f"Two numbers are equal if they are apart by at most {tolerance:g} times the size of R's, "
-        f"or by at most {tolerance * FLOOR:g}. Missing equals only missing. Values pair by name, "
-        "columns by name, and rows by "
-        f"{' and '.join(summary['key']) if summary['key'] else 'position'}.",
+        f"{_equality(summary)} Missing equals only missing. Values pair by name, columns by name, "
+        f"and rows by {' and '.join(summary['key']) if summary['key'] else 'position'}.",
         "The verdict is agree only if every value of R's was paired and equal, or left out on "
         "request, and one of them was computed. It holds for this one run, on these data.",
         "A cause is named only if undoing it removes the difference.",

@@ -7,8 +7,9 @@ import numpy as np
 
 from harness.commands.diff.summary import DiffSummary, PlotEntry
 from harness.values.forms import Kind
-from harness.verdicts.sameness.elements import Elements, Tolerance
+from harness.verdicts.sameness.elements import Elements
 from harness.verdicts.sameness.findings import Difference
+from harness.verdicts.sameness.rules import Rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ MOST_POINTS = 1000
 MOST_TEXTS = 12
 
 
-def plot_entry(name: str, difference: Difference, tolerance: Tolerance) -> PlotEntry | None:
+def plot_entry(name: str, difference: Difference) -> PlotEntry | None:
     """Evenly spaced elements, and as many of those that differ."""
     elements = difference.elements
     if elements is None or not (len(elements.r) and len(elements.python)):
@@ -28,7 +29,7 @@ def plot_entry(name: str, difference: Difference, tolerance: Tolerance) -> PlotE
     worst = difference.worst.position if difference.worst else None
     differs = None
     if len(elements.r) == len(elements.python):
-        unequal = tolerance.unequal(elements)
+        unequal = Rule().unequal(elements) if difference.unequal is None else difference.unequal
         positions = np.union1d(positions, [*_spaced(unequal), worst or 0]).astype(np.int64)
         differs = np.isin(positions, unequal).tolist()
     r, python = (side[positions[positions < len(side)]] for side in (elements.r, elements.python))

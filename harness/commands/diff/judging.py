@@ -1,89 +1,115 @@
 """Each pair's verdict, and the whole's."""
 
-import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from harness import limits
+from harness.commands.diff.contexts import Contexts
+from harness.commands.diff.entries import doubt_in_words, value_entry, without_labels
+from harness.commands.diff.from_fits import computed_from_fits
 from harness.commands.diff.pairing import Pairing
 from harness.commands.diff.pairs import Pair
 from harness.commands.diff.request import Request
-from harness.commands.diff.summary import CauseEntry, DifferenceEntry, ValueEntry, WorstEntry
+from harness.commands.diff.summary import ValueEntry
 from harness.errors import HarnessError
-from harness.values.forms import Array, Frame, Opaque, Value, children, described
+from harness.values.forms import Fitted, Opaque, Value, children
 from harness.values.paths import part_text
 from harness.values.workspace import Workspace
-from harness.verdicts.sameness.causes.scales import COUNTING
-from harness.verdicts.sameness.elements import Tolerance, tolerance_above
-from harness.verdicts.sameness.findings import Context, Difference, Findings
+from harness.verdicts.sameness.findings import Difference, Findings
+from harness.verdicts.sameness.rules import Rule
 from harness.verdicts.sameness.walk import compared
 
-CLOSE = 1e-3  # a relative difference that two routines which iterate may leave between them
 
-
-@dataclass(frozen=True)
+@dataclass
 class Judged:
-    verdict: str
-    values: list[ValueEntry]
+    """The texts are by R's names."""
+
     unpaired: dict[str, str]
-    first: tuple[str, Difference] | None  # R's name of the value, and its first difference
+    values: list[ValueEntry] = field(default_factory=list)
+    undecided: dict[str, str] = field(default_factory=dict)
+    remedies: dict[str, str] = field(default_factory=dict)
+    first: tuple[str, Difference] | None = None  # with the name of its value
+
+    @property
+    def verdict(self) -> str:
+        has_evidence = any(each["computed"] and each["elements"] for each in self.values)
+        if self.first:
+            return "disagree"
+        return "agree" if has_evidence and not (self.unpaired or self.undecided) else "inconclusive"
+
+    def add(self, pair: Pair, findings: Findings) -> None:
+        for part, why in findings.uncompared.items():
+            self.unpaired[pair.name + part] = why
+        if findings.differences or "" not in findings.uncompared:
+            self.values.append(value_entry(pair, findings))
+        if findings.differences and self.first is None:
+            self.first = (pair.name, findings.differences[0])
+        for difference in findings.doubts:
+            name = pair.name + difference.part
+            self.undecided[name] = doubt_in_words(difference)
+            self.remedies[name] = _remedy(pair, difference)
 
 
 def judge(pairing: Pairing, r: Workspace, request: Request) -> Judged:
     _refuse_too_large(pairing, r)
-    sizes = frozenset(size for each in r.variables.values() for size in _lengths(each.value))
-    context = Context(Tolerance(request.tolerance), request.keys, sizes=sizes)
-    values = []
-    unpaired = dict(pairing.unpaired)
-    first = None
+    contexts = Contexts(pairing.pairs, r, request)
+    from_fits = computed_from_fits(pairing.pairs, r)
+    judged = Judged(dict(pairing.unpaired))
     was_keyed = False
     for pair in pairing.pairs:
         try:
-            findings = compared(pair.r.value, pair.python.value, _context_of(pair, r, context))
+            findings = compared(pair.r.value, pair.python.value, contexts.of(pair))
+            if (findings.differences or findings.doubts) and pair.root in from_fits:
+                findings = _as_its_fit(pair, from_fits[pair.root], contexts, request) or findings
         except HarnessError as error:
             raise HarnessError(f"{pair.name}: {error}") from None
         was_keyed |= findings.was_keyed
-        for part, why in findings.uncompared.items():
-            unpaired[pair.name + part] = f"{why} Compare predictions, or name parts with --pair."
-        if findings.differences or "" not in findings.uncompared:
-            values.append(_entry(pair, findings))
-        if findings.differences and first is None:
-            first = (pair.name, findings.differences[0])
-    if request.keys and not was_keyed and not (first and _lacks_the_key(pairing, request)):
+        judged.add(pair, findings)
+    if request.keys and not was_keyed and not (judged.first and _lacks_the_key(pairing, request)):
         raise HarnessError(
             f"--key {','.join(request.keys)}: no pair of tables has that on both sides, as the "
             "same kind of column. Where the names differ, add --pair R_NAME=PYTHON_NAME."
         )
-    has_evidence = any(each["computed"] and each["elements"] for each in values)
-    verdict = "agree" if has_evidence and not unpaired else "inconclusive"
-    return Judged("disagree" if first else verdict, values, unpaired, first)
+    if not judged.first:
+        contexts.refuse_idle_rules()
+    return judged
 
 
-def _context_of(pair: Pair, r: Workspace, context: Context) -> Context:
-    named = r.variables.keys() & re.findall(r"[\w.]+", pair.r.code)
-    return replace(
-        context,
-        code=f"{pair.name} {pair.r.code}",
-        earlier_code=" ".join(r.variables[name].code for name in named),
-        drew=pair.r.drew,
-    )
+def _as_its_fit(
+    pair: Pair, column: str | None, contexts: Contexts, request: Request
+) -> Findings | None:
+    """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
+    rule = Rule.of_tolerance(request.tolerance).iterated()
+    is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
+    if is_fit or not rule.is_iterated:
+        return None
+    if column is None or pair.name != pair.root:
+        context = contexts.of(pair, rule)
+    else:
+        context = contexts.of(pair)
+        if context.rule.may_be_loosened:
+            context = replace(context, rules={(column,): rule, **context.rules})
+    findings = compared(pair.r.value, pair.python.value, context)
+    if not findings.differences:
+        findings.iterated = [part_text(column) if column and pair.name == pair.root else ""]
+    return findings
+
+
+def _remedy(pair: Pair, difference: Difference) -> str:
+    assert difference.doubt is not None
+    name = pair.name + difference.part
+    if not difference.is_of_labels:
+        rules = difference.doubt.rules.items()
+        words = (f"{name}{part_text(column) if column else ''}={rule}" for column, rule in rules)
+        return shlex.join(word for each in words for word in ("--rule", each))
+    return shlex.join(without_labels(pair, difference) or ("--ignore", name))
 
 
 def _lacks_the_key(pairing: Pairing, request: Request) -> bool:
     """A script that has lost the key, or changed its kind, differs in that."""
     tables = [each.r.value for each in pairing.pairs if each.r.line]
     return any(set(request.keys) <= set(children(each)) for each in tables)
-
-
-def _lengths(value: Value) -> Iterator[int]:
-    if isinstance(value, Array):
-        yield from (*value.shape, value.size)
-    if isinstance(value, Frame):
-        yield value.rows
-    else:
-        for part in children(value).values():
-            yield from _lengths(part)
 
 
 def _refuse_too_large(pairing: Pairing, r: Workspace) -> None:
@@ -107,53 +133,3 @@ def _too_large(value: Value, name: str) -> Iterator[tuple[str, Opaque]]:
         yield name, value
     for part, inner in children(value).items():
         yield from _too_large(inner, name + part_text(part))
-
-
-def _entry(pair: Pair, findings: Findings) -> ValueEntry:
-    verdict = "inconclusive" if findings.uncompared else "agree"
-    return ValueEntry(
-        name=pair.name,
-        python_name=pair.python_name,
-        verdict="disagree" if findings.differences else verdict,
-        holds=described(pair.r.value),
-        r_line=pair.r.line,
-        python_line=pair.python.line,
-        elements=findings.elements,
-        parts=findings.parts,
-        computed=pair.r.is_evidence,
-        drew_random_numbers=pair.r.drew,
-        difference=_difference(pair, findings) if findings.differences else None,
-    )
-
-
-def _difference(pair: Pair, findings: Findings) -> DifferenceEntry:
-    first, *others = findings.differences
-    worst = first.worst
-    gap = max(each.gap for each in findings.differences)
-    cause = None
-    if first.cause:
-        option = first.cause.option
-        if first.cause.name == COUNTING:
-            option = ("--indices", ",".join(_counted_from_0(pair, findings)))
-        pasted = shlex.join(option) if option else None
-        cause = CauseEntry(name=first.cause.name, sentence=first.cause.sentence, option=pasted)
-    return DifferenceEntry(
-        part=first.part,
-        sentence=first.sentence,
-        differing=first.differing,
-        worst=WorstEntry(where=worst.where, r=worst.r, python=worst.python) if worst else None,
-        cause=cause,
-        tolerance_needed=tolerance_above(gap) if gap <= CLOSE else None,
-        other_parts=list(dict.fromkeys(each.part for each in others if each.part != first.part)),
-    )
-
-
-def _counted_from_0(pair: Pair, findings: Findings) -> list[str]:
-    counted = [k for k in findings.differences if k.cause and k.cause.name == COUNTING]
-    if sum(each.differing or 0 for each in counted) == findings.elements:
-        return [pair.name]
-    return [
-        pair.name + each.part + column
-        for each in counted
-        for column in [part_text(name) for name in each.columns] or [""]
-    ]

@@ -15,6 +15,7 @@ class Pair:
     python_name: str
     r: Variable
     python: Variable
+    root: str  # R's variable that it is, or is a part of
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ def given_pair(given: Given, sides: Sides) -> Pair:
         given.python_name,
         replace(sides.r.variables[given.r.root], value=ours),
         replace(sides.python.variables[given.python.root], value=theirs),
+        given.r.root,
     )
 
 
@@ -54,7 +56,7 @@ def whole_pair(name: str, sides: Sides) -> Pair | None:
         return None
     r = replace(sides.r.variables[name], value=ours)
     python = replace(sides.python.variables[partner], value=theirs)
-    return Pair(name, partner, r, python)
+    return Pair(name, partner, r, python, name)
 
 
 def parts_apart(name: str, sides: Sides) -> list[Given]:

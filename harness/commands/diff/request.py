@@ -9,6 +9,7 @@ from typing import Self
 from harness import parsing
 from harness.commands.diff.options import DiffOptions
 from harness.errors import HarnessError, unknown
+from harness.verdicts.sameness.rules import WAYS, Rule, Source
 from python_impl.settings import Range
 
 _MARKS = {"point": ".", "comma": ","}
@@ -22,6 +23,7 @@ class Request:
     keys: list[str]
     indices: list[str]
     tolerance: float | None
+    rules: dict[str, Rule]
     mark: str | None
     shared: list[Path]
     rscript: Path | None
@@ -35,12 +37,13 @@ class Request:
         if tolerance is not None:
             tolerance = float(parsing.value(tolerance, "--tolerance", Range(0, 1, below_high=True)))
         return cls(
-            _pairs(options.pair),
+            _assignments(options.pair, "--pair", "R_NAME=PYTHON_NAME"),
             _items(options.only, "--only"),
             _items(options.ignore, "--ignore"),
             _items(options.key, "--key"),
             _items(options.indices, "--indices"),
             tolerance,
+            {k: _rule(k, v) for k, v in _assignments(options.rule, "--rule", "NAME=RULE").items()},
             _MARKS.get(options.decimal or ""),
             [Path(each).expanduser() for each in _items(options.shared, "--shared")],
             None if options.rscript is None else Path(options.rscript).expanduser(),
@@ -48,16 +51,27 @@ class Request:
         )
 
 
-def _pairs(given: Mapping[str, str] | parsing.Names | None) -> dict[str, str]:
+def _rule(name: str, text: str) -> Rule:
+    way, _, amount = (part.strip() for part in text.partition(":"))
+    if way.lower() not in WAYS or not amount:
+        raise HarnessError(f"--rule {name} takes relative:X, absolute:X or log:X; got {text!r}.")
+    allowed = Range(0, 1, below_high=True) if way.lower() == "relative" else Range(0, 1e300)
+    number = float(parsing.value(amount, f"The X of --rule {name}={way}:X", allowed))
+    return Rule(way.lower(), number, Source.RULE)
+
+
+def _assignments(
+    given: Mapping[str, str] | parsing.Names | None, option: str, form: str
+) -> dict[str, str]:
     if isinstance(given, Mapping):
         return {str(name): str(other) for name, other in given.items()}
     pairs: dict[str, str] = {}
-    for text in _items(given, "--pair"):
+    for text in _items(given, option):
         name, _, other = (part.strip() for part in text.partition("="))
         if not (name and other):
-            raise HarnessError(f"--pair takes R_NAME=PYTHON_NAME; got {text!r}.")
+            raise HarnessError(f"{option} takes {form}; got {text!r}.")
         if pairs.setdefault(name, other) != other:
-            raise HarnessError(f"--pair gives {name} twice: {pairs[name]} and {other}.")
+            raise HarnessError(f"{option} gives {name} twice: {pairs[name]} and {other}.")
     return pairs
 
 
@@ -65,7 +79,7 @@ def _items(given: str | Path | Iterable[str | Path] | None, option: str) -> list
     if given is None:
         return []
     is_one = isinstance(given, str) or not isinstance(given, Iterable)
-    texts = [str(given)] if is_one else list(map(str, given))
+    texts = list(map(str, given if isinstance(given, Iterable) and not is_one else [given]))
     items = [item.strip() for text in texts for item in _split(text) if item.strip()]
     if texts and not items:
         raise HarnessError(f"{option} needs at least one name.")

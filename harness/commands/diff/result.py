@@ -39,6 +39,11 @@ class DiffResult(Result[DiffSummary]):
         return self.summary["unpaired"]
 
     @property
+    def undecided(self) -> list[str]:
+        """The values that may differ by no more than rounding."""
+        return list(self.summary["undecided"])
+
+    @property
     def values(self) -> pd.DataFrame:
         """A row for each value that was compared."""
         columns = ["name", "python_name", "verdict", "holds", "r_line", "python_line", "elements"]

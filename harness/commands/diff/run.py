@@ -16,7 +16,7 @@ from harness.errors import HarnessError
 from harness.output.summaries import stamp, strict
 from harness.storage.folder import ResultsFolder
 from harness.values.workspace import Workspace
-from harness.verdicts.sameness.elements import Tolerance
+from harness.verdicts.sameness.rules import Rule
 
 
 def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
@@ -36,7 +36,6 @@ def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
     paired = pairing(r, python, request)
     judged = judge(paired, r, request)
 
-    tolerance = Tolerance(request.tolerance)
     summary = DiffSummary(
         **stamp(options.command, None, options.command_line),
         verdict=judged.verdict,
@@ -45,13 +44,17 @@ def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
         values=judged.values,
         unpaired=list(judged.unpaired),
         why_unpaired=judged.unpaired,
+        undecided=judged.undecided,
+        remedies=judged.remedies,
         left_out=paired.left_out,
-        tolerance=tolerance.relative,
+        tolerance=Rule.of_tolerance(request.tolerance).amount,
+        floor=None,
+        rules={name: str(rule) for name, rule in request.rules.items()},
         key=request.keys,
         indices=request.indices,
         r=_side(r),
         python=_side(python),
-        plot=plot_entry(*judged.first, tolerance) if judged.first else None,
+        plot=plot_entry(*judged.first) if judged.first else None,
         seconds=time.perf_counter() - began,
     )
     summary = strict(summary)

@@ -5,7 +5,7 @@ from harness.commands.diff.request import Request
 from harness.errors import listed
 from harness.values.forms import counted
 from harness.values.workspace import Workspace
-from harness.verdicts.sameness.elements import FLOOR, Tolerance
+from harness.verdicts.sameness.rules import ITERATED, Rule
 
 MOST_NAMES = 40
 
@@ -14,8 +14,8 @@ def statement(
     judged: Judged, left_out: list[str], r: Workspace, python: Workspace, request: Request
 ) -> str:
     sides = f"{'a recording of ' if r.source == 'recording' else ''}{r.label} and {python.label}"
-    relative = Tolerance(request.tolerance).relative
-    terms = [f"a relative tolerance of {relative:g} (an absolute {relative * FLOOR:g} near zero)"]
+    terms = [f"a relative tolerance of {Rule.of_tolerance(request.tolerance).amount:g}"]
+    terms += [f"{rule} for {name}" for name, rule in request.rules.items()]
     if request.keys:
         terms.append(f"rows paired by {', '.join(request.keys)}")
     if request.indices:
@@ -24,6 +24,15 @@ def statement(
     sentences = [f"{judged.verdict}: {_finding(judged, sides)}"]
     if judged.values:
         sentences.append(f"Compared, with {' and '.join(terms)}: {names}.")
+    if iterated := [name for each in judged.values for name in each["iterated"]]:
+        sentences.append(
+            f"Judged as fits by iteration, to {ITERATED:g} of a coefficient's standard error and "
+            f"otherwise to {ITERATED:g} relative: {listed(iterated, MOST_NAMES)}."
+        )
+    if lone := [f"{k['name']}${part}" for k in judged.values for part in k["only_in_r"]]:
+        sentences.append(f"Only R's model has: {listed(lone, MOST_NAMES)}.")
+    if judged.undecided:
+        sentences.append(f"Undecided: {listed(judged.undecided, MOST_NAMES)}.")
     if judged.unpaired:
         sentences.append(f"Unpaired: {listed(judged.unpaired, MOST_NAMES)}.")
     if left_out:
@@ -55,6 +64,9 @@ def _finding(judged: Judged, sides: str) -> str:
     if judged.unpaired:
         left = len(judged.unpaired)
         return f"{left:,} of R's values could not be compared between {sides}."
+    if judged.undecided:
+        values = counted(len(judged.undecided), "value")
+        return f"it cannot be told whether {sides} are equal in {values}."
     if any(each["elements"] for each in judged.values):
         return f"{sides} are equal only in what R was given. No computed value was compared."
     return f"there is nothing to compare between {sides}: R's side has no values, or empty ones."

@@ -1,6 +1,6 @@
 """What ``diff --json`` prints."""
 
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 from harness.output.summaries import Summary
 
@@ -36,6 +36,9 @@ class ValueEntry(TypedDict):
     python_line: int | None
     elements: int
     parts: list[str]
+    only_in_r: list[str]  # the parts of a model that were not compared
+    only_in_python: list[str]
+    iterated: list[str]  # where the rule for fits by iteration was used
     computed: bool
     drew_random_numbers: bool
     difference: DifferenceEntry | None
@@ -67,11 +70,26 @@ class DiffSummary(Summary):
     values: list[ValueEntry]
     unpaired: list[str]
     why_unpaired: dict[str, str]
+    undecided: dict[str, str]  # why, by the name of a pair that is neither equal nor different
+    remedies: dict[str, str]  # the option to paste, for those that --ignore is not meant for
     left_out: list[str]
     tolerance: float
+    floor: float | None  # within which any two numbers were equal; None if there was none
+    rules: dict[str, str]
     key: list[str]
     indices: list[str]
     r: SideEntry
     python: SideEntry
     plot: PlotEntry | None
     seconds: float
+
+
+def upgraded(summary: DiffSummary) -> DiffSummary:
+    """The first release of ``diff`` had a floor, and compared fewer things."""
+    if "undecided" in summary:
+        return summary
+    old: dict[str, Any] = dict(summary)
+    unknown: dict[str, list[str]] = {"only_in_r": [], "only_in_python": [], "iterated": []}
+    values = [each | unknown for each in old["values"]]
+    new = {"undecided": {}, "remedies": {}, "rules": {}, "floor": old["tolerance"] * 1e-4}
+    return cast(DiffSummary, old | new | {"values": values})

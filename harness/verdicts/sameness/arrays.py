@@ -7,18 +7,20 @@ import numpy as np
 from harness.errors import listed
 from harness.values.forms import Array, Kind, Value, described
 from harness.values.names import OF_COLUMNS, paired_names
-from harness.verdicts.sameness import labels
+from harness.verdicts.sameness import coefficients, labels
 from harness.verdicts.sameness.causes import layouts
 from harness.verdicts.sameness.causes.of_elements import cause_of_elements
+from harness.verdicts.sameness.context import ROW_NAMES, Context
+from harness.verdicts.sameness.doubts import doubt_of
 from harness.verdicts.sameness.elements import (
     Elements,
     are_identical,
     are_whole,
     distances,
     elements_of,
-    gaps,
 )
-from harness.verdicts.sameness.findings import Cause, Context, Difference, Worst
+from harness.verdicts.sameness.findings import Cause, Difference, Worst
+from harness.verdicts.sameness.rules import Rule, Source
 from python_impl.arrays import Ints
 
 
@@ -33,19 +35,34 @@ def difference_of_arrays(
     if len(r.shape) != len(python.shape):
         r = _squeezed(r)
         python = _squeezed(python)
-    are_terms = are_terms or labels.intercept_of(r) is not None
+    are_terms = are_terms or coefficients.intercept_of(r) is not None
     if are_terms and r.shape == python.shape:
-        python = labels.in_order_of_terms(r, python)
+        python = coefficients.in_order_of_terms(r, python)
     if r.shape != python.shape:
-        return _of_shapes(r, python, context)
+        return _of_shapes(r, python, context.for_causes())
+    order = labels.in_rs_alphabet(r.labels.get(0), python.labels.get(0))
+    if order is not None and len(r.shape) == 1:
+        python = replace(python.elements(order), labels=r.labels)
+    found = None
     if not are_identical(r, python):
-        elements = elements_of(r, python)
+        context = context.labelled(r.labels, r.shape)
+        elements = elements_under(context.rule, r, python)
         if elements is None:
             return unlike(r, python)
-        if len(unequal := context.tolerance.unequal(elements)):
-            cause = _cause(r, python, elements, context, are_terms)
-            return _of_elements(r, elements, unequal, cause)
-    return _of_labels(r, python) or difference_of_levels(r, python)
+        elements = elements.in_shape(r.shape)
+        if len(unequal := context.rule.unequal(elements)):
+            cause = _cause(r, python, elements, context.for_causes(), are_terms)
+            found = _of_elements(r, elements, unequal, cause, context.rule)
+    if found and not found.doubt:
+        return found
+    return labels.of_elements(r, python, context) or difference_of_levels(r, python) or found
+
+
+def elements_under(rule: Rule, r: Array, python: Array) -> Elements | None:
+    """Under the user's own rule, a long whole number is a number like any other."""
+    if rule.source is Source.RULE and all(Kind.NUMBER in k.readings for k in (r, python)):
+        r, python = (Array.of(Kind.NUMBER, each.readings[Kind.NUMBER]) for each in (r, python))
+    return elements_of(r, python)
 
 
 def unlike(r: Value, python: Value) -> Difference:
@@ -93,35 +110,46 @@ def _first_unequal(r: Array, python: Array, elements: Elements, context: Context
     """Of two vectors of different lengths. It shows where one has lost an element."""
     if len(r.shape) > 1 or len(python.shape) > 1:
         return []
-    unequal = context.tolerance.unequal(elements.at(np.arange(min(r.size, python.size))))
+    unequal = context.rule.unequal(elements.at(np.arange(min(r.size, python.size))))
     return [f"They first differ in element {position + 1:,}." for position in unequal[:1]]
 
 
-def _of_elements(r: Array, elements: Elements, unequal: Ints, cause: Cause | None) -> Difference:
-    position = worst_among(elements, unequal)[0]
+def _of_elements(
+    r: Array, elements: Elements, unequal: Ints, cause: Cause | None, rule: Rule
+) -> Difference:
+    position = worst_among(elements, unequal, rule)[0]
     where = labels.place(position, r.shape, dict(r.labels)) if r.size > 1 else ""
     worst = Worst(where, *elements.shown(position), position)
     sentence = f"{len(unequal):,} of {r.size:,} elements differ." if r.size > 1 else ""
     if len(unequal) == 1:
         sentence = sentence.replace("differ", "differs")
-    gap = largest_gap(elements, unequal)
-    return Difference(sentence, "", len(unequal), worst, cause, elements=elements, gap=gap)
+    return Difference(
+        sentence,
+        differing=len(unequal),
+        worst=worst,
+        cause=cause,
+        elements=elements,
+        unequal=unequal,
+        gap=largest_gap(elements, unequal, rule),
+        doubt=doubt_of({"": (elements, unequal, rule)}),
+    )
 
 
-def largest_gap(elements: Elements, unequal: Ints) -> float:
+def largest_gap(elements: Elements, unequal: Ints, rule: Rule) -> float:
     """Infinite for texts, dates and whole numbers, which are never merely close."""
-    if elements.kind is not Kind.NUMBER or are_whole(elements.python[unequal]):
+    is_whole = are_whole(elements.python[unequal])
+    if elements.kind is not Kind.NUMBER or is_whole or rule.source is Source.RULE:
         return np.inf
-    return float(gaps(elements.at(unequal)).max())
+    return float(rule.gaps(elements, unequal).max())
 
 
-def worst_among(elements: Elements, unequal: Ints) -> tuple[int, float]:
+def worst_among(elements: Elements, unequal: Ints, rule: Rule) -> tuple[int, float]:
     """Its position, and how far apart it is as a share of R's. Of texts it is the first."""
     if elements.kind is Kind.TEXT:
         return int(unequal[0]), np.inf
     apart = distances(elements.at(unequal))
     position = int(unequal[np.argmax(apart)])
-    return position, float(gaps(elements.at(np.array([position])))[0])
+    return position, float(rule.gaps(elements, np.array([position]))[0])
 
 
 def _cause(
@@ -133,7 +161,9 @@ def _cause(
     theirs = elements.python.reshape(r.shape)
     cause = cause_of_elements(elements, context)
     if are_terms and elements.kind is Kind.NUMBER and len(r.shape) == 1:
-        cause = cause or layouts.other_reference(ours, theirs, labels.intercept_of(r), context)
+        cause = cause or layouts.other_reference(
+            ours, theirs, coefficients.intercept_of(r), context
+        )
     cause = cause or layouts.cause_of_layout(ours, theirs, elements.kind, context)
     if cause or r.shape[0] < 2:
         return cause
@@ -142,33 +172,16 @@ def _cause(
     if names is None and labels.names_of(r) and labels.names_of(python):
         return None  # The names are in order, so the elements have not merely moved.
     what = "elements" if len(r.shape) == 1 else "rows"
-    return layouts.other_order([*columns, *([names] if names else [])], context, what)
+    cause = layouts.other_order([*columns, *([names] if names else [])], context, what)
+    return (
+        replace(cause, option=("--key", ROW_NAMES))
+        if cause and names and what == "elements"
+        else cause
+    )
 
 
 def _column_names(array: Array) -> list[str]:
     return labels.names_of(replace(array, labels={0: array.labels[1]})) if 1 in array.labels else []
-
-
-def _of_labels(r: Array, python: Array) -> Difference | None:
-    for axis, ours in r.labels.items():
-        what = "elements" if len(r.shape) == 1 else "rows" if axis == 0 else "columns"
-        if found := difference_of_labels(labels.paired_labels(ours, python.labels.get(axis)), what):
-            return found
-    return None
-
-
-def difference_of_labels(names: Elements | None, what: str) -> Difference | None:
-    if names is None:
-        return None
-    unequal = np.flatnonzero(distances(names))
-    first = int(unequal[0])
-    return Difference(
-        f"The contents are equal, but the names of {len(unequal):,} of {len(names.r):,} {what} "
-        "differ.",
-        differing=len(unequal),
-        worst=Worst(f"name {first + 1:,}", *names.shown(first), first),
-        elements=names,
-    )
 
 
 def difference_of_levels(r: Array, python: Array) -> Difference | None:

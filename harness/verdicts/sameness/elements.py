@@ -1,6 +1,5 @@
-"""The elements of two arrays side by side, and the tolerance within which they are equal."""
+"""The elements of two arrays side by side."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harness.values.forms import Array, Flat, Kind, is_text
+from harness.values.forms import Array, Flat, Kind, is_text, texts
 from python_impl.arrays import Floats, Ints
-
-DEFAULT_TOLERANCE = 1.5e-8  # that of R's all.equal
-FLOOR = 1e-4  # A number nearer to zero is judged as if it were this large.
-MOMENT = 2e-6  # seconds within which two times are equal; a double resolves little more
-LARGEST_WHOLE = 2**53
 
 
 @dataclass(frozen=True)
@@ -26,9 +20,19 @@ class Elements:
     python: Floats
     texts: Flat | None = None
     are_logical: tuple[bool, bool] = (False, False)
+    are_digits: bool = False  # The texts are whole numbers that are too long for a double.
+    columns: int = 1  # of the matrix that they fill, row by row
 
     def at(self, positions: Ints) -> "Elements":
-        return replace(self, r=self.r[positions], python=self.python[positions])
+        return replace(self, r=self.r[positions], python=self.python[positions], columns=1)
+
+    def in_shape(self, shape: tuple[int, ...]) -> "Elements":
+        is_matrix = len(shape) > 1 and 0 < shape[-1] < len(self.r)
+        return replace(self, columns=shape[-1] if is_matrix else 1)
+
+    @property
+    def matrices(self) -> tuple[Floats, Floats]:
+        return self.r.reshape(-1, self.columns), self.python.reshape(-1, self.columns)
 
     def both_ways(self) -> list[tuple[str, str, Floats, Floats]]:
         """Either side may have made a mistake: its name, the other's, and their elements."""
@@ -48,7 +52,8 @@ class Elements:
             return "missing"
         if self.texts is not None:
             text = self.texts[int(element)].as_py()
-            return repr(text if len(text) <= 200 else f"{text[:200]}...")
+            cut = text if len(text) <= 200 else f"{text[:200]}..."
+            return str(cut) if self.are_digits else repr(cut)
         if self.kind in (Kind.CLOCK, Kind.INSTANT) and abs(element) < 2e11:
             moment = str(np.datetime64(round(element * 1e6), "us")).replace("T", " ")
             moment = moment.removesuffix(".000000").removesuffix(" 00:00:00")
@@ -60,13 +65,20 @@ class Elements:
         return f"{number} s" if self.kind is Kind.DURATION else number
 
 
-def common_kind(r: Array, python: Array) -> Kind | None:
+def _common_kind(r: Array, python: Array) -> Kind | None:
+    """None for whole numbers that no double holds, too."""
+    if (r.has_long_numbers or python.has_long_numbers) and _are_numbers(r, python):
+        return None
     return next((kind for kind in r.readings if kind in python.readings), None)
+
+
+def _are_numbers(*arrays: Array) -> bool:
+    return all(Kind.NUMBER in each.readings for each in arrays)
 
 
 def are_identical(r: Array, python: Array) -> bool:
     """A quick look, which spares most columns of a large table the rest."""
-    kind = common_kind(r, python)
+    kind = _common_kind(r, python)
     return kind is not None and same_flat(r.readings[kind], python.readings[kind])
 
 
@@ -80,8 +92,10 @@ def same_flat(first: Flat, second: Flat) -> bool:
 
 def elements_of(r: Array, python: Array) -> Elements | None:
     """None if they are of different kinds. What is all missing has no kind."""
-    kind = common_kind(r, python)
+    kind = _common_kind(r, python)
     if kind is None:
+        if _are_numbers(r, python):
+            return Elements(Kind.TEXT, *coded(_digits(r), _digits(python)), are_digits=True)
         if _is_all_missing(python):
             return elements_of(r, _missing_like(r, python.size))
         return elements_of(_missing_like(python, r.size), python) if _is_all_missing(r) else None
@@ -89,6 +103,13 @@ def elements_of(r: Array, python: Array) -> Elements | None:
         return Elements(kind, *coded(r.readings[kind], python.readings[kind]))
     are_logical = (r.is_logical, python.is_logical)
     return Elements(kind, r.readings[kind], python.readings[kind], None, are_logical)
+
+
+def _digits(array: Array) -> Flat:
+    if array.has_long_numbers:
+        return array.readings[Kind.TEXT]
+    numbers = array.readings[Kind.NUMBER].tolist()
+    return texts(None if k != k else str(int(k) if k.is_integer() else k) for k in numbers)
 
 
 def coded(r: Flat, python: Flat) -> tuple[Floats, Floats, Flat]:
@@ -120,48 +141,9 @@ def _missing_like(array: Array, size: int) -> Array:
     return Array.of(array.kind, np.full(size, np.nan))
 
 
-@dataclass(frozen=True)
-class Tolerance:
-    given: float | None = None
-
-    @property
-    def relative(self) -> float:
-        return DEFAULT_TOLERANCE if self.given is None else self.given
-
-    def unequal(self, elements: Elements) -> Ints:
-        """The positions at which they differ."""
-        r = elements.r
-        python = elements.python
-        if elements.kind in (Kind.NUMBER, Kind.DURATION) and not self._must_be_exact(elements):
-            with np.errstate(invalid="ignore", over="ignore"):
-                doubted = np.flatnonzero(~(np.abs(r - python) < self.relative * np.abs(r)))
-            return doubted[gaps(elements.at(doubted)) > self.relative]
-        doubted = np.flatnonzero(r != python)
-        least = MOMENT if elements.kind in (Kind.CLOCK, Kind.INSTANT) else 0
-        return doubted[distances(elements.at(doubted)) > least]
-
-    def equal(self, r: Floats, python: Floats, kind: Kind = Kind.NUMBER) -> bool:
-        if np.shape(r) != np.shape(python):
-            return False
-        return not len(self.unequal(Elements(kind, np.ravel(r), np.ravel(python))))
-
-    def _must_be_exact(self, elements: Elements) -> bool:
-        """Patient 100000001 is not patient 100000002, though they are one part in 1e8 apart."""
-        return self.given is None and are_whole(elements.r) and are_whole(elements.python)
-
-
-def tolerance_above(gap: float) -> float | None:
-    """The least of 2, 5 and 10 times a power of ten that is not below it, if one may be given."""
-    if not 0 < gap <= 0.5:
-        return None
-    power = math.floor(math.log10(gap))
-    return next(each for k in (2, 5, 10) if (each := float(f"{k}e{power}")) >= gap)
-
-
 def are_whole(numbers: Floats) -> bool:
     def check(part: Floats) -> bool:
-        is_whole = (part == np.rint(part)) & (np.abs(part) <= LARGEST_WHOLE)
-        return bool((is_whole | np.isnan(part)).all())
+        return bool(((part == np.rint(part)) | np.isnan(part)).all())
 
     return check(numbers[:100]) and check(numbers)
 
@@ -173,10 +155,3 @@ def distances(elements: Elements) -> Floats:
     with np.errstate(invalid="ignore", over="ignore"):
         apart = np.nan_to_num(np.abs(r - python), nan=np.inf, posinf=np.inf)
     return np.where((r == python) | (np.isnan(r) & np.isnan(python)), 0.0, apart)
-
-
-def gaps(elements: Elements) -> Floats:
-    """The distances, as shares of R's numbers."""
-    size = np.maximum(np.abs(np.nan_to_num(elements.r, posinf=0, neginf=0)), FLOOR)
-    with np.errstate(over="ignore"):
-        return np.asarray(distances(elements) / size)

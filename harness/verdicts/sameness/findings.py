@@ -1,22 +1,14 @@
-"""What is found when two values are compared, and what is known beforehand."""
+"""What is found when two values are compared."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from harness.verdicts.sameness.elements import Elements, Tolerance
+import numpy as np
+
+from harness.verdicts.sameness.elements import Elements
 
 FEWEST_TELLING = 3  # elements; fewer fit many a cause by chance
-
-
-@dataclass(frozen=True)
-class Context:
-    tolerance: Tolerance
-    keys: Sequence[str] = ()
-    code: str = ""  # R's name of the value, and its statement
-    earlier_code: str = ""  # the statements of the variables in that one
-    drew: bool = False  # It drew random numbers.
-    sizes: frozenset[int] = frozenset()  # the lengths among R's values
 
 
 @dataclass(frozen=True)
@@ -37,6 +29,14 @@ class Worst:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Why it cannot be told whether a difference is one."""
+
+    sentence: str
+    rules: dict[str, str] = field(default_factory=dict)  # that let it pass, by column or by ""
+
+
+@dataclass(frozen=True)
 class Difference:
     sentence: str
     part: str = ""  # as in $results
@@ -45,13 +45,22 @@ class Difference:
     cause: Cause | None = None
     columns: Sequence[str] = ()  # those that differ, the worst first
     elements: Elements | None = None  # to draw
+    unequal: np.ndarray | None = None  # the positions among those, if they pair
     gap: float = math.inf  # the largest relative one, where only numbers differ
+    doubt: Doubt | None = None
+    is_of_labels: bool = False
 
 
 @dataclass
 class Findings:
+    """A part is named as in $results, and the whole value by an empty text."""
+
     elements: int = 0  # that were compared
     parts: list[str] = field(default_factory=list)  # of a fitted model, that were compared
     differences: list[Difference] = field(default_factory=list)
+    doubts: list[Difference] = field(default_factory=list)
     uncompared: dict[str, str] = field(default_factory=dict)  # why, by part
+    only_r: list[str] = field(default_factory=list)  # parts of models
+    only_python: list[str] = field(default_factory=list)
+    iterated: list[str] = field(default_factory=list)  # the parts that were judged as such fits
     was_keyed: bool = False

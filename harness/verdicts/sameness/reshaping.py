@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from harness.values import building
-from harness.values.forms import Array, Entries, Flat, Frame, Kind, Value, is_text, texts
+from harness.values.forms import Array, Entries, Flat, Frame, Index, Kind, Value, is_text, texts
 from harness.values.names import OF_COLUMNS, paired_names
 
 
@@ -73,7 +73,9 @@ def _array_like(frame: Frame) -> Value | None:
     row_labels = {} if frame.row_labels is None else {0: frame.row_labels}
     if len(frame.columns) == 1:
         (column,) = frame.columns.values()
-        return replace(column, labels=row_labels) if isinstance(column, Array) else None
+        if not isinstance(column, Array):
+            return None
+        return replace(column, labels=row_labels, index=Index.GROUPS if frame.index else None)
     matrix = as_matrix(frame)
     if matrix is None:
         return None
@@ -83,7 +85,8 @@ def _array_like(frame: Frame) -> Value | None:
 
 def has_numbered_columns(frame: Frame) -> bool:
     """As pandas names the columns of a matrix."""
-    return list(frame.columns) == [str(number) for number in range(len(frame.columns))]
+    numbers = [str(number) for number in range(len(frame.columns))]
+    return list(frame.columns) == numbers and not frame.has_groups
 
 
 def as_matrix(frame: Frame) -> Array | None:
@@ -91,7 +94,7 @@ def as_matrix(frame: Frame) -> Array | None:
     columns = [
         each.readings[Kind.NUMBER]
         for each in frame.columns.values()
-        if isinstance(each, Array) and Kind.NUMBER in each.readings
+        if isinstance(each, Array) and Kind.NUMBER in each.readings and not each.has_long_numbers
     ]
     if not columns or len(columns) < len(frame.columns):
         return None

@@ -3,72 +3,71 @@
 from dataclasses import dataclass, field, replace
 
 from harness.errors import listed
-from harness.values.forms import (
-    ANY_LINEAR,
-    Array,
-    Entries,
-    Fitted,
-    Frame,
-    Opaque,
-    Value,
-    described,
-)
+from harness.values.forms import Array, Entries, Fitted, Frame, Opaque, Value, described
 from harness.values.paths import part_text
-from harness.verdicts.sameness import frames
+from harness.verdicts.sameness import frames, models
+from harness.verdicts.sameness.alignment import aligned, as_table
 from harness.verdicts.sameness.arrays import difference_of_arrays, unlike
-from harness.verdicts.sameness.findings import Context, Difference, Findings
+from harness.verdicts.sameness.context import ROW_NAMES, Context
+from harness.verdicts.sameness.findings import Difference, Findings
 from harness.verdicts.sameness.reshaping import in_one_form, paired_entries
 
-TERMS = ("coefficients", "std.error")  # the parts of a model that have an element for each term
+TERMS = (models.COEFFICIENTS, models.ERRORS)  # the parts that have an element for each term
 
 
 def compared(r: Value, python: Value, context: Context) -> Findings:
-    walk = _Walk(context)
-    walk.values(r, python, "")
+    walk = _Walk()
+    walk.values(r, python, "", context)
     return walk.findings
 
 
 @dataclass
 class _Walk:
-    context: Context
     findings: Findings = field(default_factory=Findings)
 
-    def values(self, r: Value, python: Value, part: str, are_terms: bool = False) -> None:
+    def values(
+        self, r: Value, python: Value, part: str, context: Context, are_terms: bool = False
+    ) -> None:
         r, python = in_one_form(r, python)
+        if ROW_NAMES in context.keys and (ours := as_table(r)) and (theirs := as_table(python)):
+            r, python = ours, theirs
         match r, python:
             case Opaque(is_value=False), _:
                 pass
             case (Opaque() | Fitted(), _) | (_, Opaque(is_value=True) | Fitted()):
-                self._objects(r, python, part)
+                self._objects(r, python, part, context)
             case Array(), Array():
                 self.findings.elements += 0 if r.is_null else r.size
-                self._note(difference_of_arrays(r, python, self.context, are_terms), part)
+                self._note(difference_of_arrays(r, python, context, are_terms), part)
             case Frame(), Frame():
-                self._frames(r, python, part)
+                self._frames(r, python, part, context)
             case Entries(), Entries():
-                self._entries(r, python, part)
+                self._entries(r, python, part, context)
             case _:
                 self._note(unlike(r, python), part)
 
     def _note(self, difference: Difference | None, part: str) -> None:
         if difference:
-            self.findings.differences.append(replace(difference, part=part))
+            found = self.findings.doubts if difference.doubt else self.findings.differences
+            found.append(replace(difference, part=part))
 
-    def _frames(self, r: Frame, python: Frame, part: str) -> None:
-        both = frames.aligned(r, python, self.context)
+    def _frames(self, r: Frame, python: Frame, part: str, context: Context) -> None:
+        both = aligned(r, python, context)
         self.findings.was_keyed |= bool(both.keys)
-        self._note(frames.difference_of_frames(r, python, both, self.context), part)
+        for difference in frames.differences_of_frames(r, python, both, context):
+            self._note(difference, part)
         for name, (ours, theirs) in both.columns.items():
             if isinstance(ours, Array) and isinstance(theirs, Array):
                 self.findings.elements += ours.size
             else:
-                self.values(ours, theirs, part + part_text(name))
+                self.values(ours, theirs, part + part_text(name), context.within(name))
 
-    def _entries(self, r: Entries, python: Entries, part: str) -> None:
+    def _entries(self, r: Entries, python: Entries, part: str, context: Context) -> None:
         pairs = paired_entries(r, python)
         for name, other in pairs.items():
             inner = part + part_text(name, is_position=not r.is_named)
-            self.values(r.entries[name], python.entries[other], inner, name in TERMS)
+            within = context.within(name)
+            self.values(r.entries[name], python.entries[other], inner, within, name in TERMS)
         ours = _lone(r, set(pairs))
         theirs = _lone(python, set(pairs.values()))
         if not (ours or theirs):
@@ -80,23 +79,38 @@ class _Walk:
         sentences = [f"Only {side} has {listed(names)}." for side, names in sides.items() if names]
         self._note(Difference(" ".join(sentences)), part)
 
-    def _objects(self, r: Value, python: Value, part: str) -> None:
-        if isinstance(r, Fitted) and isinstance(python, Fitted) and r.family and python.family:
-            if python.family == ANY_LINEAR and "coefficients" in r.parts:
-                r = replace(r, family=ANY_LINEAR, parts={"coefficients": r.parts["coefficients"]})
-            if r.family == python.family:
-                self.findings.parts += [] if part else list(r.parts)
-                self._entries(Entries(r.parts, True), Entries(python.parts, True), part)
+    def _objects(self, r: Value, python: Value, part: str, context: Context) -> None:
+        match r, python:
+            case Fitted(), Fitted() if shared := models.shared_parts(r, python):
+                self._models(r, python, shared, part, context)
                 return
         if isinstance(r, Fitted) and isinstance(python, Entries) and python.is_named:
             fields = Entries(r.fields, True)
             if r.fields and not _lone(fields, set(paired_entries(fields, python))):
-                self._entries(fields, python, part)
+                self._entries(fields, python, part, context)
                 return
         self.findings.uncompared[part] = (
             f"R has {described(r)} and Python has {described(python)}, which cannot be compared "
-            "as a whole."
+            "as a whole. Compare predictions, or name parts with --pair."
         )
+
+    def _models(
+        self, r: Fitted, python: Fitted, shared: models.SharedParts, part: str, context: Context
+    ) -> None:
+        findings = self.findings
+        findings.parts += [] if part else list(shared.r.entries)
+        findings.only_r += [part + part_text(name) for name in shared.only_r]
+        findings.only_python += [part + part_text(name) for name in shared.only_python]
+        findings.uncompared |= {part + part_text(k): why for k, why in shared.lacking.items()}
+        if shared.r.entries.keys() != shared.python.entries.keys():
+            self._entries(shared.r, shared.python, part, context)
+            return
+        if models.stop_apart(r, python) and context.rule.may_be_loosened:
+            findings.iterated.append(part)
+        for name, ours in shared.r.entries.items():
+            within = models.context_of_part(name, r, python, context.within(name))
+            theirs = shared.python.entries[name]
+            self.values(ours, theirs, part + part_text(name), within, name in TERMS)
 
 
 def _lone(entries: Entries, paired: set[str]) -> list[str]:

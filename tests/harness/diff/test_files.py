@@ -222,13 +222,3 @@ def test_what_would_be_misread_is_refused():
     ]:
         with pytest.raises(HarnessError, match=message):
             harness.diff(r, python, **options)
-
-
-@pytest.mark.parametrize(("tolerance", "floor"), [(None, 1.5e-12), (1e-3, 1e-7)])
-def test_the_last_line_states_the_floor_that_was_applied(tolerance, floor):
-    pd.DataFrame({"p": [1e-20]}).to_csv("r.csv", index=False)
-    for share, verdict in [(0.9, "agree"), (1.1, "disagree")]:
-        pd.DataFrame({"p": [share * floor]}).to_csv("python.csv", index=False)
-        result = harness.diff("r.csv", "python.csv", tolerance=tolerance)
-        assert result.verdict == verdict
-        assert f"an absolute {floor:g} near zero" in result.summary["statement"]

@@ -32,7 +32,7 @@ KINDS = {
     "whole": ("5L", [5, 5.0, np.int8(5), np.array(5)], [6, [5, 5], [], NAN]),
     "identifiers": ("c(100000001, 7)", [[100000001, 7]], [[100000002, 7]]),
     "each element": ("c(1e9, 0.001)", [[1e9 + 1e-3, 0.001]], [[1e9, 0.0010001]]),
-    "near zero": ("0.3 - 0.1 * 3", [0, 1e-16], [1e-10]),
+    "noise": ("c(1, 0.3 - 0.1 * 3)", [[1, 0], [1, 1e-16]], [[1, 1e-10]]),
     "small": ("2e-9", [2e-9], [1e-9, 0]),
     "infinite": ("c(Inf, -Inf)", [[np.inf, -np.inf]], [[np.inf] * 2, [1e308, -np.inf], [NAN] * 2]),
     "missing": (
@@ -82,7 +82,11 @@ KINDS = {
         [pd.Series([3, 3], [2019, 2020]), [3, 3]],
         [pd.Series([3, 3], [2018, 2019]), pd.Series([3, 3], [2020, 2019])],
     ),
-    "folds": ("table(c(1, 1, 2))", [pd.Series([2, 1], pd.Index([0, 1], name="fold"))], []),
+    "folds": (
+        "table(c(1, 1, 2))",
+        [pd.Series([2, 1], pd.Index([1, 2], name="fold"))],
+        [pd.Series([2, 1], pd.Index([0, 1], name="fold"))],
+    ),
     "numbers as names": (
         "data.frame(`-1.5` = 1, `2.5` = 2)",
         [pd.DataFrame({-1.5: [1], 2.5: [2]})],

@@ -138,7 +138,7 @@ def test_each_equals_its_counterpart_and_no_other(recording):
     assert verdicts(x, m, swapped)[0] == dict.fromkeys(MODELS, "disagree") | {"pca": "agree"}
 
 
-def test_a_linear_model_is_compared_by_its_coefficients(recording):
+def test_a_linear_model_pairs_its_coefficients_by_their_terms(recording):
     d = pd.read_csv(PBC)[:150].astype({"stage": int})
     two = d[["bili", "albumin"]]
     dead = (d["status"] == 2) * 1
@@ -154,7 +154,7 @@ def test_a_linear_model_is_compared_by_its_coefficients(recording):
         ("cox", sm.PHReg(d["time"], d[["albumin", "age"]], dead, ties="efron").fit()),
     ]:
         result = harness.diff(recording, {name: fit}, only=name)
-        assert (result.verdict, entry(result, name)["parts"]) == ("agree", ["coefficients"]), fit
+        assert (result.verdict, entry(result, name)["parts"][0]) == ("agree", "coefficients"), fit
     for name, fit, expected in [
         ("logistic", LogisticRegression().fit(two, dead), None),
         ("logistic", exact.fit(two, 1 - dead), "the other class"),

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from harness.verdicts.sameness.context import Context
 from harness.verdicts.sameness.elements import Elements
-from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause, Context
+from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause
 from python_impl.arrays import Floats
 
 OTHER_CLASS = "the other class"
@@ -27,7 +28,7 @@ def one_minus(elements: Elements, context: Context) -> Cause | None:
     is_lone_position = len(elements.r) == 1 and elements.r[0] == 1 and not elements.are_logical[0]
     if not _are_shares(elements.r) or is_lone_position:
         return None
-    if not context.tolerance.equal(elements.r, 1 - elements.python):
+    if not context.rule.equal(elements.r, 1 - elements.python):
         return None
     return Cause(
         OTHER_CLASS,
@@ -37,7 +38,7 @@ def one_minus(elements: Elements, context: Context) -> Cause | None:
 
 
 def opposite_sign(elements: Elements, context: Context) -> Cause | None:
-    if not context.tolerance.equal(elements.r, -elements.python):
+    if not context.rule.equal(elements.r, -elements.python):
         return None
     if _COMPONENTS.search(f"{context.code} {context.earlier_code}"):
         return Cause(SIGN, "Python's has the opposite sign. That of a component is arbitrary.")
@@ -49,7 +50,7 @@ def opposite_sign(elements: Elements, context: Context) -> Cause | None:
 def log_odds(elements: Elements, context: Context) -> Cause | None:
     for side, other, logits, shares in elements.both_ways():
         is_telling = ((shares > 0) & (shares < 1)).any() and logits.any()
-        if is_telling and context.tolerance.equal(shares, 1 / (1 + np.exp(-logits))):
+        if is_telling and context.rule.equal(shares, 1 / (1 + np.exp(-logits))):
             hint = ' R\'s predict gives log-odds unless type = "response".' if side == "R" else ""
             sentence = f"{side} has log-odds, and {other} the probabilities.{hint}"
             return Cause("log-odds against probabilities", sentence)

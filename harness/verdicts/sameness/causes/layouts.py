@@ -6,8 +6,9 @@ import numpy as np
 
 from harness.values.forms import Kind
 from harness.verdicts.sameness.causes.classes import SIGN
+from harness.verdicts.sameness.context import Context
 from harness.verdicts.sameness.elements import Elements, are_whole
-from harness.verdicts.sameness.findings import Cause, Context
+from harness.verdicts.sameness.findings import Cause
 from python_impl.arrays import Floats
 
 REFERENCE = "another reference level"
@@ -17,9 +18,9 @@ def cause_of_layout(r: Floats, python: Floats, kind: Kind, context: Context) -> 
     """For two arrays in their own shapes."""
 
     def equal(candidate: Floats) -> bool:
-        return context.tolerance.equal(r, candidate, kind)
+        return context.rule.equal(r, candidate, kind)
 
-    if r.size != python.size or min(r.ndim, python.ndim) < 2:
+    if r.size != python.size or min(r.ndim, python.ndim) < 2 or equal(python):
         return None
     if equal(python.T):
         return Cause("transposed", "Python's is R's, transposed.")
@@ -42,7 +43,7 @@ def flipped_components(r: Floats, python: Floats, context: Context) -> Cause | N
     """Each column, or each row, is equal but for its sign."""
     for axis, word in enumerate(("column", "row")):
         signs = np.where(np.nansum(r * python, axis, keepdims=True) < 0, -1, 1)
-        if r.shape[axis] > 1 and context.tolerance.equal(r, python * signs):
+        if r.shape[axis] > 1 and context.rule.equal(r, python * signs):
             flipped = ", ".join(str(k + 1) for k in np.flatnonzero(signs < 0)[:10])
             word += "s" if "," in flipped else ""
             return Cause(
@@ -70,7 +71,7 @@ def _columns(r: Floats, python: Floats, kind: Kind) -> list[Elements]:
 
 
 def have_the_same_rows(columns: Sequence[Elements], context: Context) -> bool:
-    equal = context.tolerance.equal
+    equal = context.rule.equal
     if not all(equal(np.sort(each.r), np.sort(each.python), each.kind) for each in columns):
         return False
     if len(columns) == 1:
@@ -95,8 +96,8 @@ def other_reference(
 
     The intercept rises by as much, and all other coefficients stay.
     """
-    equal = context.tolerance.equal
-    differing = context.tolerance.unequal(Elements(Kind.NUMBER, r, python))
+    equal = context.rule.equal
+    differing = context.rule.unequal(Elements(Kind.NUMBER, r, python))
     own = differing[differing != intercept]
     if not 0 < len(own) <= 100 or (intercept is None and len(own) < 2):
         return None

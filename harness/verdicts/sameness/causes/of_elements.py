@@ -6,13 +6,15 @@ import numpy as np
 
 from harness.values.forms import Kind
 from harness.verdicts.sameness.causes import classes, precision, scales
+from harness.verdicts.sameness.context import Context
 from harness.verdicts.sameness.elements import Elements
-from harness.verdicts.sameness.findings import Cause, Context
+from harness.verdicts.sameness.findings import Cause
 
 _SAMPLE = 1000
 
 # Each gets numbers that differ, with none missing. The more specific come first.
 _TESTS: list[Callable[[Elements, Context], Cause | None]] = [
+    precision.halves,
     classes.one_minus,
     scales.counting,
     classes.opposite_sign,
@@ -30,12 +32,16 @@ _TESTS: list[Callable[[Elements, Context], Cause | None]] = [
 
 def cause_of_elements(elements: Elements, context: Context) -> Cause | None:
     """The first cause that makes all the elements equal."""
+    if elements.are_digits:
+        return precision.long_numbers(elements)
     if elements.kind is Kind.TEXT:
         return classes.swapped_labels(elements)
     is_missing = np.isnan(elements.r)
     if elements.kind is not Kind.NUMBER or (is_missing != np.isnan(elements.python)).any():
         return None
     elements = elements.at(np.flatnonzero(~is_missing))
+    if not len(context.rule.unequal(elements)):
+        return None
     sample = _sample(elements, context)
     with np.errstate(all="ignore"):
         for test in _TESTS:
@@ -48,5 +54,5 @@ def _sample(elements: Elements, context: Context) -> Elements | None:
     """Of many elements, a few that differ. They rule out most causes quickly."""
     if len(elements.r) <= _SAMPLE:
         return None
-    few = elements.at(context.tolerance.unequal(elements)[:_SAMPLE])
+    few = elements.at(context.rule.unequal(elements)[:_SAMPLE])
     return few if len(np.unique(few.r)) > 10 else None

@@ -1,22 +1,33 @@
 """Mistakes that lose digits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 
 import numpy as np
 
 from harness.values.forms import counted
-from harness.verdicts.sameness.elements import Elements, are_whole, gaps, tolerance_above
-from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause, Context
+from harness.verdicts.sameness.context import Context
+from harness.verdicts.sameness.elements import Elements, are_whole, distances
+from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause
+from harness.verdicts.sameness.rules import tolerance_above
 from python_impl.arrays import Floats
+from python_impl.rounding import r_round
 
 _WRITTEN = 1000  # numbers, whose digits are looked at
+_WAYS_TO_ROUND: dict[str, Callable[[float, int], float]] = {
+    "NumPy": lambda number, decimals: float(np.round(number, decimals)),
+    "Python's round": round,
+    "rounding upwards": lambda number, decimals: (
+        np.floor(number * 10**decimals + 0.5) / 10**decimals
+    ),
+}
 
 
 def single_precision(elements: Elements, context: Context) -> Cause | None:
     for side, _, single, double in elements.both_ways():
         if _is_cast(single, double) or _is_summed_in_singles(single, double):
             sentence = f"{side}'s numbers are in single precision (float32), which has 7 digits."
-            return Cause("single precision", sentence, _option(elements))
+            return Cause("single precision", sentence, _option(elements, context))
     return None
 
 
@@ -40,13 +51,53 @@ def _is_summed_in_singles(single: Floats, double: Floats) -> bool:
     return bool(uses_its_bits and np.abs(single - double).max() <= 2e-6 * np.abs(double).max())
 
 
+def halves(elements: Elements, context: Context) -> Cause | None:
+    """Both sides have rounded a number that lies half-way, and to either side of it."""
+    decimals = _decimals(np.append(elements.r, elements.python))
+    apart = elements.at(context.rule.unequal(elements)[:_WRITTEN])
+    if decimals is None or not ("round" in context.code or (decimals and len(elements.r) > 9)):
+        return None
+    if not np.allclose(np.abs(apart.r - apart.python), 10.0**-decimals, 1e-6, 0):
+        return None
+    middles = [float(f"{k:.{decimals + 1}f}") for k in (apart.r + apart.python) / 2]
+    if [r_round(each, decimals) for each in middles] != apart.r.tolist():
+        return None
+    for way, rounded in _WAYS_TO_ROUND.items():
+        if np.allclose([rounded(each, decimals) for each in middles], apart.python, 1e-12, 0):
+            return Cause(
+                "rounding of a half",
+                f"To {counted(decimals, 'decimal')}, R rounds {middles[0]} to {apart.r[0]:.15g}, "
+                f"and {way} gives {apart.python[0]:.15g}. R takes the one that is nearer as a "
+                "double, and the even one on a tie.",
+            )
+    return None
+
+
+def long_numbers(elements: Elements) -> Cause | None:
+    """For whole numbers that are kept as digits."""
+    assert elements.texts is not None
+    numbers = np.array([float(each) for each in elements.texts.to_pylist()] + [np.nan])
+    ours, theirs = (
+        numbers[np.nan_to_num(k, nan=-1).astype(int)] for k in (elements.r, elements.python)
+    )
+    if not np.allclose(ours, theirs, 1e-14, 0, equal_nan=True):
+        return None
+    first = int(np.flatnonzero(distances(elements))[0])
+    r, python = (Decimal(each) for each in elements.shown(first))
+    return Cause(
+        "more digits than a double holds",
+        f"The first such pair differs by {abs(r - python)}. A double has 15 or 16 digits, so one "
+        "side may have lost the last ones. Read codes as text.",
+    )
+
+
 def rounding(elements: Elements, context: Context) -> Cause | None:
     for side, other, rounded, exact in elements.both_ways():
         for way, unit in _roundings(rounded, exact):
             is_rounded = (np.abs(rounded - exact) <= unit * (0.5 + 1e-6))[rounded != exact].all()
             if is_rounded and _is_telling(rounded, unit):
                 sentence = f"{side}'s is {other}'s, rounded to {way}."
-                return Cause("rounding", sentence, _option(elements))
+                return Cause("rounding", sentence, _option(elements, context))
     return None
 
 
@@ -72,6 +123,10 @@ def _decimals(numbers: Floats) -> int | None:
     return next(fitting, None)
 
 
-def _option(elements: Elements) -> tuple[str, str] | None:
-    tolerance = tolerance_above(float(gaps(elements).max()))
+def _option(elements: Elements, context: Context) -> tuple[str, str] | None:
+    """No tolerance lets whole numbers pass."""
+    unequal = context.rule.unequal(elements)
+    if not len(unequal) or (are_whole(elements.r) and are_whole(elements.python)):
+        return None
+    tolerance = tolerance_above(float(context.rule.gaps(elements, unequal).max()))
     return None if tolerance is None else ("--tolerance", f"{tolerance:g}")

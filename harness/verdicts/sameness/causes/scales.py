@@ -9,8 +9,9 @@ import re
 
 import numpy as np
 
-from harness.verdicts.sameness.elements import FLOOR, Elements, are_whole
-from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause, Context
+from harness.verdicts.sameness.context import Context
+from harness.verdicts.sameness.elements import Elements, are_whole
+from harness.verdicts.sameness.findings import FEWEST_TELLING, Cause
 
 COUNTING = "counting from 1"
 _STATEMENT = re.compile(r"<-|=")
@@ -41,7 +42,7 @@ def _may_be_positions(elements: Elements, code: str) -> bool:
 def other_base(elements: Elements, context: Context) -> Cause | None:
     for ours, theirs in itertools.permutations(_BASES, 2):
         factor = math.log(_BASES[theirs], _BASES[ours])
-        if context.tolerance.equal(elements.r, elements.python * factor):
+        if context.rule.equal(elements.r, elements.python * factor):
             sentence = f"R's logarithm has the base {ours}, and Python's the base {theirs}."
             return Cause("the base of a logarithm", sentence)
     return None
@@ -50,7 +51,7 @@ def other_base(elements: Elements, context: Context) -> Cause | None:
 def logarithm(elements: Elements, context: Context) -> Cause | None:
     for side, other, logs, plain in elements.both_ways():
         is_telling = not are_whole(logs) or len(logs) >= FEWEST_TELLING
-        if is_telling and context.tolerance.equal(plain, np.exp(logs)):
+        if is_telling and context.rule.equal(plain, np.exp(logs)):
             return Cause("a logarithm", f"{side} has the natural logarithm of {other}'s.")
     return None
 
@@ -65,7 +66,7 @@ def divisor(elements: Elements, context: Context) -> Cause | None:
             continue
         factor = (n / (n - 1)) ** (math.copysign(1, ratio - 1) / power)
         is_likely = _is_likely_n(n, factor, elements, context)
-        if is_likely and context.tolerance.equal(elements.r, elements.python * factor):
+        if is_likely and context.rule.equal(elements.r, elements.python * factor):
             return Cause(
                 "n against n - 1",
                 f"They are apart as {what} is when one side divides by n and the other by "
@@ -95,9 +96,9 @@ def constant_factor(elements: Elements, context: Context) -> Cause | None:
     is_telling = is_percentage or len(np.unique(elements.r[elements.r != 0])) > 1
     if not (is_telling and 0 < abs(ratio) < math.inf):
         return None
-    if abs(ratio - 1) < _SLACKS * context.tolerance.relative:
+    if abs(ratio - 1) < _SLACKS * context.rule.amount:
         return None
-    if not context.tolerance.equal(elements.r, elements.python * ratio):
+    if not context.rule.equal(elements.r, elements.python * ratio):
         return None
     return Cause("a constant factor", f"Python's is R's times {1 / ratio:.7g} throughout.")
 
@@ -107,9 +108,9 @@ def constant_shift(elements: Elements, context: Context) -> Cause | None:
     if len(finite.r) < FEWEST_TELLING or not np.ptp(finite.r):
         return None
     shift = float(np.median(finite.python - finite.r))
-    if not abs(shift) > _SLACKS * context.tolerance.relative * max(np.abs(finite.r).max(), FLOOR):
+    if not abs(shift) > _SLACKS * context.rule.amount * context.rule.sizes(finite).max():
         return None
-    if not context.tolerance.equal(elements.r, elements.python - shift):
+    if not context.rule.equal(elements.r, elements.python - shift):
         return None
     way = "plus" if shift > 0 else "minus"
     return Cause("a constant shift", f"Python's is R's {way} {abs(shift):.7g} throughout.")

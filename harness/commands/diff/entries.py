@@ -1,0 +1,90 @@
+"""What was found in one pair, as the summary has it."""
+
+import shlex
+
+from harness.commands.diff.pairs import Pair
+from harness.commands.diff.summary import CauseEntry, DifferenceEntry, ValueEntry, WorstEntry
+from harness.values.forms import Array, described
+from harness.values.paths import part_text
+from harness.verdicts.sameness import labels
+from harness.verdicts.sameness.causes.scales import COUNTING
+from harness.verdicts.sameness.findings import Difference, Findings
+from harness.verdicts.sameness.rules import tolerance_above
+
+CLOSE = 1e-3  # a relative difference that two routines which iterate may leave between them
+
+
+def doubt_in_words(difference: Difference) -> str:
+    assert difference.doubt is not None
+    assert difference.worst is not None
+    worst = difference.worst
+    sentences = [difference.doubt.sentence]
+    if not difference.is_of_labels:
+        where = f" in {worst.where}" if worst.where else ""
+        sentences.insert(0, f"R has {worst.r}{where}, and Python has {worst.python}.")
+    if difference.cause:
+        sentences.append(f"Perhaps: {difference.cause.name}. {difference.cause.sentence}")
+    return " ".join(sentences)
+
+
+def without_labels(pair: Pair, difference: Difference) -> tuple[str, str] | None:
+    """The option that compares a Series by position alone."""
+    is_series = isinstance(pair.python.value, Array) and pair.python.value.index
+    if not is_series or difference.part or not pair.python_name.isidentifier():
+        return None
+    return ("--pair", f"{pair.name}={pair.python_name}.values")
+
+
+def value_entry(pair: Pair, findings: Findings) -> ValueEntry:
+    verdict = "inconclusive" if findings.uncompared or findings.doubts else "agree"
+    return ValueEntry(
+        name=pair.name,
+        python_name=pair.python_name,
+        verdict="disagree" if findings.differences else verdict,
+        holds=described(pair.r.value),
+        r_line=pair.r.line,
+        python_line=pair.python.line,
+        elements=findings.elements,
+        parts=findings.parts,
+        only_in_r=[each.removeprefix("$") for each in findings.only_r],
+        only_in_python=[each.removeprefix("$") for each in findings.only_python],
+        iterated=[pair.name + each for each in findings.iterated],
+        computed=pair.r.is_evidence,
+        drew_random_numbers=pair.r.drew,
+        difference=_difference(pair, findings) if findings.differences else None,
+    )
+
+
+def _difference(pair: Pair, findings: Findings) -> DifferenceEntry:
+    first, *others = findings.differences
+    worst = first.worst
+    gap = max(each.gap for each in findings.differences)
+    cause = None
+    if first.cause:
+        option = first.cause.option
+        if first.cause.name == COUNTING:
+            option = ("--indices", ",".join(_counted_from_0(pair, findings)))
+        if first.is_of_labels and first.cause.name == labels.COUNTED:
+            option = without_labels(pair, first)
+        pasted = shlex.join(option) if option else None
+        cause = CauseEntry(name=first.cause.name, sentence=first.cause.sentence, option=pasted)
+    return DifferenceEntry(
+        part=first.part,
+        sentence=first.sentence,
+        differing=first.differing,
+        worst=WorstEntry(where=worst.where, r=worst.r, python=worst.python) if worst else None,
+        cause=cause,
+        tolerance_needed=tolerance_above(gap) if gap <= CLOSE else None,
+        other_parts=list(dict.fromkeys(each.part for each in others if each.part != first.part)),
+    )
+
+
+def _counted_from_0(pair: Pair, findings: Findings) -> list[str]:
+    counted = [k for k in findings.differences if k.cause and k.cause.name == COUNTING]
+    if sum(each.differing or 0 for each in counted) == findings.elements:
+        return [pair.name]
+    return [
+        pair.name + each.part + column
+        for each in counted
+        for column in [part_text(name) for name in each.columns] or [""]
+    ]
