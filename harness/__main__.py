@@ -25,6 +25,8 @@ def main() -> int:
         message = f"error: {error}"
     except Interrupted:
         message = "Interrupted. Finished cells are kept: the same command goes on from here."
+        if sys.argv[1:2] in (["diff"], ["doctor"], ["report"]):
+            message = "Interrupted."
     except ModuleNotFoundError as error:
         message = f"error: {error.name} is not installed. Use ./run, or pip install this package."
     except (BrokenPipeError, SystemExit):
@@ -43,14 +45,19 @@ class Interrupted(BaseException):
     """Ctrl-C or a request to end. typer would give KeyboardInterrupt a status of its own."""
 
 
+def _endings() -> list[signal.Signals]:
+    return [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+
+
 def _catch_endings() -> None:
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for ending in _endings():
         if ending == signal.SIGINT or signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, _interrupt)
 
 
-def _interrupt(number: int, _: object) -> None:
-    signal.signal(number, signal.SIG_IGN)  # A second one must not cut the clean-up short.
+def _interrupt(*_: object) -> None:
+    for ending in _endings():
+        signal.signal(ending, signal.SIG_IGN)  # A second one must not cut the clean-up short.
     raise Interrupted
 
 

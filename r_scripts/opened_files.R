@@ -51,6 +51,12 @@ values_in <- function(frame, arguments) {
   eval(as.call(c(quote(c), lapply(arguments, as.name))), frame)
 }
 
+unwatched <- function(expr) {
+  was_on <- tracingState(FALSE)
+  on.exit(tracingState(was_on))
+  expr
+}
+
 note_files <- function(paths, frame) {
   is_written <- any(grepl("^[wa]", get0("open", frame, inherits = FALSE, ifnotfound = "")))
   for (path in paths) note_path(path, if (is_written) "written" else "read")

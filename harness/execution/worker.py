@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +17,7 @@ import loky
 from loky.process_executor import BrokenProcessPool
 
 from harness.errors import HarnessError
+from harness.execution.process_tree import end_tree, fork_keeper
 
 Result = TypeVar("Result")
 
@@ -41,13 +41,17 @@ class Worker:
     def __init__(self) -> None:
         # A Dask worker is a daemon, and Python lets no daemon start a process.
         multiprocessing.current_process().daemon = False
-        self._folder = tempfile.TemporaryDirectory(prefix="r-parity-")
+        self._folder = tempfile.TemporaryDirectory(prefix="r-parity-", ignore_cleanup_errors=True)
         self._pool = loky.ProcessPoolExecutor(
             1,
             initializer=_prepare,
             initargs=(os.getpid(), self._folder.name),
             env=ONE_THREAD | {"TMPDIR": self._folder.name},
         )
+
+    def start(self, function: Callable[[], object]) -> None:
+        """Have it start and run this, without waiting for it."""
+        self._pool.submit(function)
 
     def call(self, label: str, function: Callable[..., Result], *arguments: Any) -> Result:
         try:
@@ -59,7 +63,7 @@ class Worker:
     def close(self) -> None:
         """End the process and all that it started, whatever it is doing."""
         with suppress(OSError, ValueError):
-            os.killpg(int(Path(self._folder.name, "pid").read_text()), signal.SIGKILL)
+            end_tree(int(Path(self._folder.name, "pid").read_text()), self._folder.name)
         self._pool.shutdown(wait=True, kill_workers=True)
         self._folder.cleanup()
 
@@ -85,8 +89,8 @@ class Worker:
 def _prepare(parent: int, folder: str) -> None:
     global _last_words
     gc.set_threshold(100_000)  # Imports and compiling make many objects, and little garbage.
-    os.setpgid(0, 0)  # Ctrl-C is for the parent, which ends this whole group.
     Path(folder, "pid").write_text(str(os.getpid()))
+    fork_keeper(parent, folder)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # Whatever a port prints, standard output stays the parent's.
@@ -95,14 +99,6 @@ def _prepare(parent: int, folder: str) -> None:
     faulthandler.enable(_last_words, all_threads=False)
     # loky would replace a worker whose memory grows, and R would have to start again.
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-
-
-def _follow(parent: int) -> None:
-    """Do not outlive a parent that was killed."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os.killpg(0, signal.SIGKILL)
 
 
 def restart_clock(seconds: float) -> None:

@@ -15,6 +15,10 @@ _NOTE = "__assigned__"
 _CHANGING_METHODS = {"fit", "fit_transform", "append", "extend", "insert", "update", "sort", "pop"}
 
 
+def get_ready() -> None:
+    """To call this, a worker must import this module, and so pandas."""
+
+
 def run_python_script(run: ScriptRun, wanted: Wanted) -> Workspace:
     path = run.script.path
     lines: dict[str, int] = {}

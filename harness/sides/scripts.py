@@ -49,22 +49,28 @@ class ScriptRun:
         shown = lines[line - 1].strip()[:200]
         return HarnessError(f"{self.script.path.name} {what} at line {line}:\n  {shown}\n{message}")
 
+    def early_end(self, line: int) -> HarnessError:
+        cause = "It quit or crashed there, or it was killed, as happens when memory runs out."
+        return self.failure("ended early", line, cause)
+
+
+@contextmanager
+def prepared_run(script: SourceFile, timeout: float) -> Iterator[ScriptRun]:
+    with tempfile.TemporaryDirectory(prefix="r-parity-", ignore_cleanup_errors=True) as scratch:
+        yield ScriptRun(script, timeout, Path.cwd(), Path(scratch))
+
 
 def run_in_worker(
-    function: Callable[..., Result], script: SourceFile, timeout: float, *arguments: Any
+    worker: Worker, function: Callable[..., Result], run: ScriptRun, *arguments: Any
 ) -> Result:
-    """`function` gets a `ScriptRun`, and then the arguments."""
-    with tempfile.TemporaryDirectory(prefix="r-parity-") as scratch, closing(Worker()) as worker:
-        run = ScriptRun(script, timeout, Path.cwd(), Path(scratch))
-        try:
-            return worker.call(script.path.name, function, run, *arguments)
-        except WorkerDiedError as death:
-            in_stack = re.search(rf'"{re.escape(str(script.path))}", line (\d+)', death.stack)
-            line = int(in_stack[1]) if in_stack else run.last_line
-            if death.timed_out:
-                remedy = (
-                    f"It ran past the time limit of {timeout:g} s. --timeout SECONDS raises it."
-                )
-                raise run.failure("was stopped", line, remedy) from None
-            cause = "It quit or crashed there, or it was killed, as happens when memory runs out."
-            raise run.failure("ended early", line, cause) from None
+    """`function` gets the run, and then the arguments. Whatever the script has started is ended."""
+    try:
+        with closing(worker):
+            return worker.call(run.script.path.name, function, run, *arguments)
+    except WorkerDiedError as death:
+        in_stack = re.search(rf'"{re.escape(str(run.script.path))}", line (\d+)', death.stack)
+        line = int(in_stack[1]) if in_stack else run.last_line
+        if not death.timed_out:
+            raise run.early_end(line) from None
+        remedy = f"It ran past the time limit of {run.timeout:g} s. --timeout SECONDS raises it."
+        raise run.failure("was stopped", line, remedy) from None

@@ -2,8 +2,9 @@
 
 watched_runs <- 1000 # of a statement in a loop, after which nobody looks whether it prints
 
-# `printings` tells how often R has printed to the console so far.
+# `printings` tells how much R has printed to the console so far.
 new_log <- function(printings) {
+  force(printings)
   statements <- list()
   # For each statement: when it last ran, how often, and whether it then drew random numbers.
   last <- numeric()
@@ -30,17 +31,23 @@ new_log <- function(printings) {
     runs[number] <<- runs[number] + 1
     output <<- if (number && runs[number] <= watched_runs) output_so_far(printings)
   }
-  values <- list() # of the variables, after the last top-level statement
+  values <- globals() # after the last top-level statement; at first, what the profile defined
+  lacks_package <- FALSE
   variables <- list()
   printed <- list()
   does_more <- FALSE # It reads data, or works where its variables are not seen.
   environment()
 }
 
+globals <- function() {
+  values <- as.list(globalenv(), all.names = TRUE)
+  values[names(values) != ".Random.seed"]
+}
+
 # It grows with what is printed, also where sink() takes that to a file or a variable.
 output_so_far <- function(printings) {
   if (!sink.number()) {
-    return(printings(0))
+    return(printings())
   }
   if (inherits(stdout(), "textConnection")) {
     return(textConnectionValue(stdout()))
@@ -65,8 +72,7 @@ take_stock <- function(log, first) {
   ran <- ran[log$runs[ran] > 0]
   ran <- ran[order(log$last[ran])]
   before <- log$values
-  log$values <- as.list(globalenv(), all.names = TRUE)
-  log$values$.Random.seed <- NULL
+  log$values <- globals()
   names <- as.character(names(log$values))
   is_same <- function(name) name %in% names(before) && identical(before[[name]], log$values[[name]])
   assigned <- lapply(log$statements[ran], function(each) intersect(targets(each$expr), names))

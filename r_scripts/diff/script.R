@@ -1,43 +1,62 @@
 # Run a user's script in the global environment, as Rscript would, and follow what it does.
 
-# `at_line` is told the line of each top-level statement before it runs. The values go to `rds`.
-run_script <- function(code, path, at_line, printings, rds, most) {
-  statements <- tryCatch(parsed(code, basename(path)), error = identity)
-  if (inherits(statements, "error")) {
-    return(list(failure = conditionMessage(statements), line = 0))
-  }
+# `place` gives the path of one of the job's files.
+run_script <- function(path, place, most) {
+  statements <- parsed(readLines(place("given"), warn = FALSE, encoding = "UTF-8"), basename(path))
   options(device = function(...) grDevices::pdf(NULL), browser = "true", pager = "cat")
-  set.seed(NULL) # A package's C++ would start the stream otherwise, and so seem to draw.
-  pose_as_rscript(path)
+  # A package's C++ would start the stream otherwise, and so seem to draw.
+  if (is.null(.GlobalEnv$.Random.seed)) set.seed(NULL)
+  pose_as_script(path)
+  log <- new_log(size_of(place("printed")))
   watch_files()
-  log <- new_log(printings)
+  at_line <- function(line) write_text(sprintf("%d", line), place("line"))
   failure <- tryCatch(
     withCallingHandlers(
       run_statements(statements, log, at_line),
-      warning = show_warning,
+      warning = function(condition) {
+        log$lacks_package <- log$lacks_package || callee(conditionCall(condition)) == "library"
+        show_warning(condition)
+      },
       message = function(condition) log$has_messaged[log$current] <- TRUE
     ),
     error = identity
   )
   opened <- opened_files()
+  options(warn = -1, OutDec = ".", scipen = 0, digits = 7, encoding = "native.enc")
   if (inherits(failure, "error")) {
-    return(list(failure = error_text(failure), line = log$statements[[log$current]]$line))
+    line <- if (log$current) log$statements[[log$current]]$line else 0
+    lacks_package <- log$lacks_package || inherits(failure, "packageNotFoundError")
+    return(list(failure = error_text(failure), line = line, lacks_package = lacks_package))
   }
   at_line(0)
   grDevices::graphics.off()
   while (sink.number()) sink()
-  variables <- log$variables
-  saveRDS(lapply(log$values[names(variables)], plain_value, most), rds, compress = FALSE)
+  values <- lapply(log$values[names(log$variables)], plain_value, most)
+  saveRDS(values, place("values.rds"), compress = FALSE)
   standard <- c("base", getOption("defaultPackages"))
-  list(variables = as_columns(variables), printed = as_columns(log$printed), opened = opened,
+  list(variables = unname(log$variables), printed = log$printed, opened = I(opened),
        does_more = log$does_more, packages = versions(setdiff(.packages(), standard)))
 }
 
-# Scripts look among R's arguments for their own folder.
-pose_as_rscript <- function(path) {
-  given <- c("R", "--no-echo", "--no-restore", paste0("--file=", path))
-  stand_in <- function(trailingOnly = FALSE) if (trailingOnly) character() else given # nolint
-  attach(list(commandArgs = stand_in), name = "Rscript", warn.conflicts = FALSE) # nolint
+# A function that tells the file's size, and that is quick since it is not watched.
+size_of <- function(path) {
+  force(path)
+  info <- file.info
+  function() .subset2(info(path, extra_cols = FALSE), "size")
+}
+
+# Scripts, and packages for them, look among R's arguments for their own folder.
+pose_as_script <- function(path) {
+  given <- c(commandArgs()[1], "--no-echo", "--no-restore", paste0("--file=", path))
+  replace_in_base("commandArgs", function(trailingOnly = FALSE) { # nolint
+    if (trailingOnly) character() else given
+  })
+}
+
+replace_in_base <- function(name, stand_in) {
+  unlockBinding(name, baseenv())
+  assign(name, stand_in, baseenv())
+  lockBinding(name, baseenv())
 }
 
 # `if (sys.nframe() == 0) main()` asks whether it is the main script, and here it runs within calls.
@@ -54,13 +73,6 @@ parsed <- function(code, name) {
 }
 
 lines_of <- function(expr) vapply(attr(expr, "srcref"), `[`, 0L, 7)
-
-as_columns <- function(rows) {
-  sapply(names(rows[1][[1]]), function(name) {
-    column <- unlist(lapply(rows, `[[`, name), use.names = FALSE)
-    if (is.character(column)) enc2utf8(column) else as.numeric(column)
-  }, simplify = FALSE)
-}
 
 show_warning <- function(condition) {
   if (getOption("warn") < 2) {
@@ -95,7 +107,9 @@ run_statement <- function(expr, line, log, prints) {
   # data.table keeps quiet after := only at R's own prompt.
   is_quiet <- changes_in_place(log$statements[[log$current]]$expr)
   if (prints && result$visible && !is_quiet) {
-    if (isS4(result$value)) methods::show(result$value) else print(result$value)
+    # From the global environment, where the script may have defined a method.
+    printer <- if (isS4(result$value)) quote(methods::show(x)) else quote(base::print(x))
+    eval(printer, list(x = result$value), globalenv())
   }
   log$mark(0)
   take_stock(log, first)
@@ -141,6 +155,8 @@ marked <- function(expr, line, log) {
   lines <- if (name == "{") lines_of(expr)
   counter <- if (name == "for") register(log, call("<-", expr[[2]], expr[[3]]), line, TRUE)
   for (k in inner) expr[[k]] <- marked(expr[[k]], if (length(lines)) lines[k] else line, log)
-  if (name == "for") expr[[4]] <- call("{", as.call(list(log$mark, counter)), expr[[4]])
-  call("{", as.call(list(log$mark, own)), expr)
+  if (name == "for") expr[[4]] <- block(as.call(list(log$mark, counter)), expr[[4]])
+  block(as.call(list(log$mark, own)), expr)
 }
+
+block <- function(...) as.call(list(quote(`{`), ...))

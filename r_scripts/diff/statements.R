@@ -234,6 +234,8 @@ is_chore <- function(expr) {
 }
 
 one_line <- function(expr, most = 100) {
+  users <- options(scipen = 0)
+  on.exit(options(users))
   text <- gsub("\\s+", " ", paste(deparse(expr, 500, nlines = 20), collapse = " "))
   if (nchar(text) > most) paste0(substr(text, 1, most - 3), "...") else text
 }

@@ -1,17 +1,14 @@
 """R's values: from a script, a recording or a saved file."""
 
 import os
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from harness.commands.diff.request import Request
 from harness.errors import HarnessError, listed
-from harness.execution.worker import Worker
-from harness.installation import HOW_TO_GET_R
 from harness.sides.opened_files import changes
 from harness.sides.r_script import run_r_script, saved_plainly
-from harness.sides.r_session import NoRError, RError
-from harness.sides.scripts import run_in_worker
+from harness.sides.rscript import NoRscriptError, chosen_rscript
 from harness.storage.script_recording import (
     ScriptLog,
     read_script_recording,
@@ -23,15 +20,17 @@ from harness.tables.unpacking import unpacked
 from harness.values.forms import needs_r
 from harness.values.workspace import Printed, Variable, Workspace
 
+_HOW_TO_GET_R = "Any R from 4.2 on will do, and --rscript PATH chooses it."
 
-def of_script(path: Path, timeout: float, record: Path | None) -> Workspace:
+
+def of_script(path: Path, request: Request, record: Path | None) -> Workspace:
     script = SourceFile.read(path, "r")
     try:
-        log, values = run_in_worker(run_r_script, script, timeout)
-    except NoRError as error:
+        log, values = run_r_script(script, chosen_rscript(request.rscript), request.timeout)
+    except NoRscriptError as error:
         raise HarnessError(
-            f"Running {path.name} needs a working R, but {error}. Give a file that --record wrote "
-            f"where R works. {HOW_TO_GET_R}"
+            f"Running {path.name} needs a working R, but {error}\n{_HOW_TO_GET_R} Or give a file "
+            "that --record wrote where R works."
         ) from None
     if record:
         log["places"].append(os.path.relpath(script.path, record.resolve().parent))
@@ -69,23 +68,21 @@ def _workspace(log: ScriptLog, rds: bytes, source: str) -> Workspace:
     return Workspace(log["script"], source, variables, printed=printed, versions=log["versions"])
 
 
-def of_file(path: Path, mark: str | None) -> Workspace:
+def of_file(path: Path, request: Request) -> Workspace:
     """What has a class in an .rds or .RData file, as a fitted model has, is read through live R."""
-    workspace = read_saved(path, mark)
+    workspace = read_saved(path, request.mark)
     if not any(needs_r(each.value) for each in workspace.variables.values()):
         return workspace
     try:
-        with closing(Worker()) as worker:
-            rds, versions = worker.call(f"R, reading {path}", saved_plainly, unpacked(path)[0])
-    except NoRError as error:
-        if not workspace.is_nameless:
+        rscript = chosen_rscript(request.rscript)
+        rds, versions = saved_plainly(path, unpacked(path)[0], rscript, request.timeout)
+    except NoRscriptError as error:
+        if not (workspace.is_nameless or request.rscript):
             return workspace
         raise HarnessError(
             f"{path} holds a fitted model or another object that only live R can read, but "
-            f"{error}. {HOW_TO_GET_R}"
+            f"{error}\n{_HOW_TO_GET_R}"
         ) from None
-    except RError as error:
-        raise HarnessError(f"R cannot read {path}: {error}") from None
     values = {k: v for k, v in read_plain_values(rds).items() if k != ".Random.seed"}
     saved = next(iter(values.values())) if workspace.is_nameless else values
     return replace(as_workspace(path, saved), versions=versions)

@@ -31,8 +31,7 @@ def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
         if record and folder.claims(record, names):
             raise HarnessError(f"--record {record} is where the results go. Choose another name.")
 
-    r = sides.r_workspace(options.r, request, record)
-    r, python = alike_in_form(r, sides.python_workspace(options.python, request, r))
+    r, python = alike_in_form(*sides.workspaces(options.r, options.python, request, record))
     paired = pairing(r, python, request)
     judged = judge(paired, r, request)
 

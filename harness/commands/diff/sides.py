@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from harness.commands.diff import r_side
 from harness.commands.diff.request import Request
 from harness.errors import HarnessError
-from harness.sides.python_script import run_python_script
-from harness.sides.scripts import run_in_worker
+from harness.execution.worker import Worker
+from harness.sides.python_script import get_ready, run_python_script
+from harness.sides.scripts import prepared_run, run_in_worker
 from harness.storage.files import check_writable
 from harness.storage.script_recording import is_script_recording, members
 from harness.study.user_code import SourceFile
@@ -61,29 +63,38 @@ def _ends(path: Path | None, ending: str) -> bool:
     return path is not None and path.suffix.lower() == ending
 
 
-def r_workspace(given: Any, request: Request, record: Path | None) -> Workspace:
+def workspaces(
+    r_given: Any, python_given: Any, request: Request, record: Path | None
+) -> tuple[Workspace, Workspace]:
+    """R's side first. Python's worker meanwhile imports our own modules, and none of the user's."""
+    path = path_of(python_given)
+    paths = list(request.pairs.values())
+    if path is None or not _ends(path, ".py"):
+        r = _r_workspace(r_given, request, record)
+        return r, r_side.of_file(path, request) if path else _of_objects(python_given, paths)
+    with closing(Worker()) as worker:
+        worker.start(get_ready)
+        r = _r_workspace(r_given, request, record)
+        with prepared_run(SourceFile.read(path, "python"), request.timeout) as run:
+            return r, run_in_worker(worker, run_python_script, run, Wanted(_names_in(r), paths))
+
+
+def _r_workspace(given: Any, request: Request, record: Path | None) -> Workspace:
     path = path_of(given)
     if path is None:
         return _of_objects(given, [])
     if _ends(path, ".r"):
-        return r_side.of_script(path, request.timeout, record)
+        return r_side.of_script(path, request, record)
     if is_script_recording(path):
         return r_side.of_recording(path)
-    return r_side.of_file(path, request.mark)
+    return r_side.of_file(path, request)
 
 
-def python_workspace(given: Any, request: Request, r: Workspace) -> Workspace:
-    path = path_of(given)
-    paths = list(request.pairs.values())
-    if path is None:
-        return _of_objects(given, paths)
-    if not _ends(path, ".py"):
-        return r_side.of_file(path, request.mark)
+def _names_in(r: Workspace) -> list[str]:
     names = list(r.variables)
     if r.is_nameless:
         names += children(r.variables[names[0]].value)
-    script = SourceFile.read(path, "python")
-    return run_in_worker(run_python_script, script, request.timeout, Wanted(names, paths))
+    return names
 
 
 def _of_objects(given: Any, paths: list[str]) -> Workspace:
