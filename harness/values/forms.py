@@ -112,7 +112,9 @@ class Fitted:
     family: str = ""  # the class in R that it stands for; empty if we know no counterpart
     parts: Mapping[str, "Value"] = field(default_factory=dict)  # what is compared, in R's names
     fields: Mapping[str, "Value"] = field(default_factory=dict)  # all else that --pair can reach
-    is_iterated: bool = False  # Python's was fitted by iteration, and not by R's own routine.
+    # If Python's was fitted by iteration, and not by R's own routine: by how many standard errors
+    # that routine is known to stop short.
+    stops_short: float | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import pandas as pd
 from harness.values.terms import INTERCEPT
 
 _CLOSED_FORM = ("RegressionResults", "OLSResults", "LinearRegression")
+# It stops once a further step would gain less than 1e-7 in log-likelihood, and does not take it.
+_LIFELINES_STOP = (2 * 1e-7) ** 0.5
 
 
 def linear_parts(thing: Any) -> dict[str, Any] | None:
@@ -29,8 +31,11 @@ def linear_parts(thing: Any) -> dict[str, Any] | None:
     return None
 
 
-def is_iterated(thing: Any) -> bool:
-    return type(thing).__name__.removesuffix("Wrapper") not in _CLOSED_FORM
+def stops_short(thing: Any) -> float | None:
+    """In standard errors. None for a fit that does not iterate."""
+    if type(thing).__name__.removesuffix("Wrapper") in _CLOSED_FORM:
+        return None
+    return _LIFELINES_STOP if type(thing).__module__.startswith("lifelines.") else 0.0
 
 
 def _if_known(part: Callable[[], Any]) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from harness.learners import LEARNERS
 from harness.values.forms import ANY_LINEAR
-from harness.values.of_linear_models import is_iterated, linear_parts
+from harness.values.of_linear_models import linear_parts, stops_short
 
 Parts = Mapping[str, Any]
 
@@ -18,7 +18,7 @@ Parts = Mapping[str, Any]
 class Model(NamedTuple):
     family: str
     parts: Parts
-    is_iterated: bool = False
+    stops_short: float | None = None
 
 
 def model_parts(thing: Any) -> Model | None:
@@ -27,7 +27,7 @@ def model_parts(thing: Any) -> Model | None:
         ours = _of_ours(thing)
         return ours and Model(ours[0], _present(ours[1]))
     parts = linear_parts(thing)
-    return Model(ANY_LINEAR, _present(parts), is_iterated(thing)) if parts else None
+    return Model(ANY_LINEAR, _present(parts), stops_short(thing)) if parts else None
 
 
 def _present(parts: Parts) -> Parts:

@@ -58,7 +58,7 @@ def value_of(thing: Any, depth: int = 0) -> Value:
         )
     if known := model_parts(thing):
         values = {name: value_of(part, depth + 1) for name, part in known.parts.items()}
-        return Fitted(type(thing).__name__, known.family, values, is_iterated=known.is_iterated)
+        return Fitted(type(thing).__name__, known.family, values, stops_short=known.stops_short)
     if hasattr(thing, "to_pandas"):  # polars, Arrow and xarray
         thing = thing.to_pandas()
     if isinstance(thing, pd.DataFrame):

@@ -27,7 +27,8 @@ def statement(
     if iterated := [name for each in judged.values for name in each["iterated"]]:
         sentences.append(
             f"Judged as fits by iteration, to {ITERATED:g} of a coefficient's standard error and "
-            f"otherwise to {ITERATED:g} relative: {listed(iterated, MOST_NAMES)}."
+            f"otherwise to {ITERATED:g} relative, beyond where a routine is known to stop: "
+            f"{listed(iterated, MOST_NAMES)}."
         )
     if lone := [f"{k['name']}${part}" for k in judged.values for part in k["only_in_r"]]:
         sentences.append(f"Only R's model has: {listed(lone, MOST_NAMES)}.")

@@ -51,7 +51,7 @@ def shared_parts(r: Fitted, python: Fitted) -> SharedParts | None:
 
 def stop_apart(r: Fitted, python: Fitted) -> bool:
     """Whether two routines have fitted them, each by its own iteration."""
-    return python.is_iterated and r.family in _ITERATED_IN_R
+    return python.stops_short is not None and r.family in _ITERATED_IN_R
 
 
 def context_of_part(name: str, r: Fitted, python: Fitted, context: Context) -> Context:
@@ -64,8 +64,9 @@ def context_of_part(name: str, r: Fitted, python: Fitted, context: Context) -> C
     if name == COEFFICIENTS and errors is not None and estimates is not None:
         slack = _ROUNDING * errors
         if stop_apart(r, python):
+            apart = ITERATED + (python.stops_short or 0)
             largest = np.abs(estimates).max()
-            slack = np.fmax(slack, np.minimum(ITERATED * errors, _MOST_OF_LARGEST * largest))
+            slack = np.fmax(slack, np.minimum(apart * errors, _MOST_OF_LARGEST * largest))
             rule = replace(rule, is_iterated=True)
     elif stop_apart(r, python):
         rule = rule.iterated()

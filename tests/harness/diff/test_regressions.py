@@ -1,5 +1,7 @@
 """A regression is more than its coefficients, and one that iterates is judged in its own units."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -121,7 +123,7 @@ def test_says_where_the_rule_for_iterated_fits_was_used(recording):
     fits = {"linear": smf.ols("albumin ~ age + sex", D).fit(), "logistic": logistic()}
     result = harness.diff(recording, fits, only=list(fits))
     assert [each["iterated"] for each in result.summary["values"]] == [[], ["logistic"]]
-    assert "standard error and otherwise to 0.0001 relative: logistic." in repr(result)
+    assert re.search(r"fits by iteration, .* standard error .*: logistic\.", repr(result))
     for option in ({"rule": "logistic=relative:1e-9"}, {"tolerance": 1e-9}):
         assert harness.diff(recording, fits, only="logistic", **option).verdict == "disagree"
 
