@@ -43,6 +43,9 @@ class Elements:
         pair = (self.r[position], self.python[position])
         for digits in (7, 10, 13, 17):
             r, python = (self.text(pair[side], digits, self.are_logical[side]) for side in (0, 1))
+            hides_a_fraction = r.lstrip("-").isdigit() and digits < 17 and pair[0] % 1 > 0
+            if hides_a_fraction:
+                continue
             if r != python and (digits > 7 or abs(pair[0] - pair[1]) > 1e-5 * abs(pair[0])):
                 break
         return r, python
