@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, TypedDict, TypeVar, cast
 
 from harness.installation import python_versions
 
 FORMAT = 1
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 class Stamp(TypedDict):
@@ -51,7 +53,9 @@ def _plain(value: Any) -> Any:
 
 def readable(text: str) -> str:
     """A file's name comes with its bytes undecoded where the locale does not fit it."""
-    return text.encode(errors="surrogateescape").decode(errors="replace")
+    return _UNDECODED.sub(
+        lambda found: found[0].encode(errors="surrogateescape").decode(errors="replace"), text
+    )
 
 
 def as_json(summary: Summary) -> str:

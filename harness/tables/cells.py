@@ -38,6 +38,11 @@ def used(cells: Sequence[str]) -> int:
     return count
 
 
+def stands_apart(row: Row, before: Row) -> bool:
+    """Whether an empty row lies between them. A text file's row may take several lines."""
+    return row[0] - sum(cell.count("\n") for cell in row[1]) > before[0] + 1
+
+
 def commonest(counts: Iterable[int]) -> int:
     """Of several that are as common, the largest."""
     times = Counter(counts)

@@ -42,7 +42,8 @@ def parsed_json(text: str, ending: str) -> Any:
         ) from None
     except RecursionError:
         raise HarnessError("Its arrays or objects are nested too deeply.") from None
-    return found[0] if len(found) == 1 and ending == ".json" else found
+    is_whole = len(found) == 1 and (ending == ".json" or isinstance(found[0], list))
+    return found[0] if is_whole else found
 
 
 def _after_spaces(text: str, place: int) -> int:

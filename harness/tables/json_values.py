@@ -12,7 +12,7 @@ from harness.tables import json_files
 from harness.tables.json_files import SPELT_NUMBERS, JsonTable, is_scalar
 from harness.tables.long_numbers import of_integers
 from harness.tables.raw_table import row_labels
-from harness.tables.text_columns import iso_times
+from harness.tables.text_columns import times_of
 from harness.values import building
 from harness.values.forms import NULL, Array, Entries, Flat, Frame, Kind, Value, texts
 from harness.values.of_python import value_of
@@ -146,7 +146,7 @@ def _texts(items: list[str | None]) -> Array:
     if set(items) <= {None, *SPELT_NUMBERS}:
         numbers = np.array([SPELT_NUMBERS.get(each or "NA") for each in items], np.float64)
         return Array({Kind.NUMBER: numbers, Kind.TEXT: cells}, numbers.shape)
-    times = iso_times(cells) if "" not in items else None
+    times = times_of(cells) if "" not in items else None
     return Array({**(times.readings if times else {}), Kind.TEXT: cells}, (len(items),))
 
 
@@ -154,6 +154,6 @@ def rounding_of(content: bytes) -> str:
     """In words, if a file's longest number has as many decimals as a program leaves unasked."""
     for decimals, program in _ROUNDINGS.items():
         if not re.search(rb"\.\d{%d}" % (decimals + 1), content):
-            is_reached = re.search(rb"\.\d{%d}" % decimals, content)
+            is_reached = re.search(rb"[\[:,\s]-?\d+\.\d{%d}" % decimals, content)
             return f"with at most {decimals} decimals, as from {program}" if is_reached else ""
     return ""

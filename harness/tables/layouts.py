@@ -13,6 +13,7 @@ from harness.tables.cells import (
     filled,
     has_a_column_of_numbers,
     is_number,
+    stands_apart,
     used,
     usual_filling,
 )
@@ -58,7 +59,7 @@ def _header_among(rows: Rows, wide: list[int], width: int) -> int:
     for k in wide[1:]:
         if any(is_number(cell) for _, cells in rows[wide[0] + 1 : k + 1] for cell in cells):
             break
-        if rows[k][0] > rows[k - 1][0] + 1 and _heads_numbers(rows, k):
+        if stands_apart(rows[k], rows[k - 1]) and _heads_numbers(rows, k):
             return k
     return wide[0]
 

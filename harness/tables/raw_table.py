@@ -36,6 +36,7 @@ class RawTable:
     columns: Sequence[Flat]
     sheet: Sheet  # Its cells show how the file writes its numbers.
     margins: Margins
+    has_blanks: bool = False  # It has one thing for a missing text and an empty one.
 
     def frame(self, mark: str | None) -> Frame:
         names = self.names

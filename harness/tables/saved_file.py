@@ -54,7 +54,8 @@ def settled(r: Workspace, python: Workspace) -> tuple[Workspace, Workspace]:
     _refuse_unlike_margins(python, r, back)
     r = _like_partners(r, python, partners)
     python = _like_partners(python, r, back)
-    r, python = _with_blanks_as(r, python), _with_blanks_as(python, r)
+    if any(isinstance(side, SavedFile) and side.has_blanks for side in (r, python)):
+        r, python = _with_blanks_missing(r), _with_blanks_missing(python)
     return _labelled(r, python, partners), _labelled(python, r, back)
 
 
@@ -181,8 +182,8 @@ def _like_partners(side: Workspace, other: Workspace, partners: dict[str, str]) 
         if side.tables.get(name) and isinstance(partner, Frame):
             variables[name] = Variable(_best_table(side.tables[name], partner))
         empty = _margins(side, name).empty_rows
-        rows = _partners_rows(other, partners.get(name), value)
-        if empty and isinstance(value, Frame) and rows == value.rows + len(empty):
+        rows = _partners_rows(other, partners.get(name), value) if empty else None
+        if isinstance(value, Frame) and rows == value.rows + len(empty):
             variables[name] = Variable(_with_empty_rows(value, list(empty)))
             margins[name] = replace(margins[name], empty_rows={})
     return replace(side, variables=variables, margins=margins)
@@ -209,9 +210,7 @@ def _with_empty_rows(frame: Frame, positions: list[int]) -> Frame:
     return Frame(columns, rows, None if frame.row_labels is None else spread(frame.row_labels))
 
 
-def _with_blanks_as(side: Workspace, other: Workspace) -> Workspace:
-    if not (isinstance(other, SavedFile) and other.has_blanks):
-        return side
+def _with_blanks_missing(side: Workspace) -> Workspace:
     variables = {k: replace(v, value=_blanks_missing(v.value)) for k, v in side.variables.items()}
     return replace(side, variables=variables)
 
@@ -229,13 +228,12 @@ def _labelled(side: Workspace, other: Workspace, partners: dict[str, str]) -> Wo
     if not isinstance(side, SavedFile):
         return side
     remarks = list(side.remarks)
-    for name in side.value_names:
+    for name in filter(side.margins.__contains__, side.value_names):
         value = side.variables[name].value
-        is_longer = (_rows(value) or 0) > (
-            _partners_rows(other, partners.get(name), value) or np.inf
-        )
+        rows = _partners_rows(other, partners.get(name), value)
+        is_longer = rows is not None and (_rows(value) or 0) > rows
         theirs = _margins(other, partners.get(name))
-        found = _remarks(_margins(side, name), theirs, is_longer, len(children(value)))
+        found = _remarks(side.margins[name], theirs, is_longer, len(children(value)))
         remarks += [each if side.is_nameless else f"{each} in sheet {name!r}" for each in found]
     return replace(side, label=f"{side.label} ({'; '.join(remarks)})") if remarks else side
 

@@ -18,7 +18,7 @@ from harness.tables.raw_table import Margins, RawTable
 from harness.tables.sas_values import value_of_sas
 from harness.tables.saved_file import SavedFile, lone_name
 from harness.tables.text_tables import table_of_text
-from harness.tables.workbooks import Worksheet, worksheets
+from harness.tables.workbooks import refuse_bare_formulas, worksheets
 from harness.tables.worksheet_tables import table_of_worksheet
 from harness.values import building
 from harness.values.forms import Array, Entries, Frame, Kind, Opaque, Value, children, texts
@@ -63,7 +63,7 @@ def _saved_file(path: Path, mark: str | None, content: bytes, ending: str) -> Sa
     if ending in json_files.ENDINGS:
         return _json(path, content, ending)
     if ending in formats.WORKBOOKS:
-        return _workbook(path, worksheets(content), mark)
+        return _workbook(path, content, mark)
     return _lone_table(path, table_of_text(content, ending), mark)
 
 
@@ -73,10 +73,13 @@ def _checked(frame: Frame) -> Value:
 
 def _lone_table(path: Path, table: RawTable, mark: str | None) -> SavedFile:
     saved = as_workspace(path, _checked(table.frame(mark)))
-    return replace(saved, margins=dict.fromkeys(saved.variables, table.margins))
+    margins = dict.fromkeys(saved.variables, table.margins)
+    return replace(saved, margins=margins, has_blanks=table.has_blanks)
 
 
-def _workbook(path: Path, sheets: list[Worksheet], mark: str | None) -> SavedFile:
+def _workbook(path: Path, content: bytes, mark: str | None) -> SavedFile:
+    sheets = worksheets(content)
+    refuse_bare_formulas(content)
     if len(sheets) == 1:
         return _lone_table(path, table_of_worksheet(sheets[0]), mark)
     notes = [each.name for each in sheets if each.is_notes]

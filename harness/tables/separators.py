@@ -18,6 +18,7 @@ from harness.tables.cells import (
     has_a_column_of_numbers,
     holds_numbers,
     is_number,
+    stands_apart,
     used,
 )
 from harness.tables.sheet import Sheet
@@ -60,7 +61,7 @@ def _has_a_header(text: str, separator: str, rows: Rows) -> bool:
     header = rows[first][1]
     body = rows[first + 1 :]
     if not first and len(header) > 1:
-        return True
+        return not body or any(len(cells) > 1 for _, cells in body)
     if separator == "," and all(_COMMA_NUMBER.fullmatch(",".join(k)) for _, k in rows[1:]):
         return False
     if separator in "\t,":  # A program would have put such a cell in quotation marks.
@@ -69,7 +70,7 @@ def _has_a_header(text: str, separator: str, rows: Rows) -> bool:
         return _has_row_names(text, separator, body)
     if any(map(is_number, header)) or any(len(cells) < len(header) for _, cells in body[:2]):
         return False
-    is_apart = rows[first][0] > rows[first - 1][0] + 1 or len(rows[0][1]) > filled(rows[0][1])
+    is_apart = stands_apart(rows[first], rows[first - 1]) or len(rows[0][1]) > filled(rows[0][1])
     return is_apart or has_a_column_of_numbers(body) or " " in rows[0][1][0]
 
 
@@ -83,8 +84,11 @@ def _has_row_names(text: str, separator: str, body: Rows) -> bool:
     return separator == " " and holds_numbers(body, 1) and all(map(str.isdigit, names))
 
 
-def _fit(text: str, separator: str, rows: Rows, outcome: str) -> tuple[bool, int, bool, float]:
-    """The better one leaves the quotation marks whole, and the fewest lines unexplained."""
+def _fit(text: str, separator: str, rows: Rows, outcome: str) -> tuple[float, ...]:
+    """The better one leaves the quotation marks whole, and the fewest lines unexplained.
+
+    After that, it leaves the fewest other separators inside its texts, and makes the most numbers.
+    """
     first = layouts.header_of(rows, outcome)
     body = rows[first + 1 :]
     width = len(layouts.names_above(rows[first][1], body))
@@ -93,8 +97,10 @@ def _fit(text: str, separator: str, rows: Rows, outcome: str) -> tuple[bool, int
     if separator == " " and any(cell[-1] in SEPARATORS for cell in rows[first][1] if cell):
         uneven = len(rows)  # The spaces only pad another separator.
     unexplained = first + 2 * uneven + (filled(rows[first][1]) < 2 and width > len(rows[first][1]))
-    numbers = sum(bool(_PLAIN_NUMBER.fullmatch(cell)) for cell in cells) / max(len(cells), 1)
-    return _keeps_quotes(text, separator), -unexplained, separator != " ", numbers
+    words = [cell for cell in cells if not _PLAIN_NUMBER.fullmatch(cell)]
+    unsplit = sum(any(each in word for each in SEPARATORS.rstrip(" ")) for word in words)
+    shares = (-count / max(len(cells), 1) for count in (unsplit, len(words)))
+    return _keeps_quotes(text, separator), -unexplained, separator != " ", *shares
 
 
 def _keeps_quotes(text: str, separator: str) -> bool:

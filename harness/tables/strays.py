@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from harness.errors import listed
-from harness.tables.cells import Row, Rows, filled, holds_numbers, is_number, usual_filling
+from harness.tables.cells import Rows, filled, holds_numbers, is_number, stands_apart, usual_filling
 from harness.tables.sheet import plain
 
 _WORDS = re.compile(r"[^\W\d]{4}|[^\W\d] ")
 _NUMBER_WORDS = re.compile(r"[-+]?inf(inity)?|null|none", re.I)
+_TOTAL = re.compile(r"(grand )?(total|sum|mean|average|overall|all)\b", re.I)
 _LONGEST_SHOWN = 60  # characters
 
 
@@ -73,8 +75,8 @@ def columns_beside(names: Sequence[str], counts: Sequence[int], rows: int) -> li
 def rows_below(names: Sequence[str], first: Rows, last: Rows) -> int:
     """How many of the `last` rows are notes below the table, which begins with the `first`.
 
-    A row of the table may have a single cell too. So a note must stand apart, or under no heading,
-    or be words under numbers.
+    A row of the table may have a single cell too. So a note must be a text that stands apart, or
+    words under numbers, or have no heading above it.
     """
     most = max((usual_filling(first) + 1) // 2, 1)
     found = 0
@@ -83,8 +85,11 @@ def rows_below(names: Sequence[str], first: Rows, last: Rows) -> int:
         if filled(cells) > most:
             break
         above = [row for row in first if row[0] < place]
-        is_apart = place > last[-count - 1][0] + 1 and filled(cells) < usual_filling(above)
-        if is_apart or _is_out_of_place(names, above, cells):
+        is_apart = stands_apart(last[-count], last[-count - 1]) and filled(cells) < usual_filling(
+            above
+        )
+        is_data = all(is_number(k.text) and k.heading for k in cells_of([(place, cells)], names))
+        if (is_apart and not is_data) or _is_out_of_place(names, above, cells):
             found = count
     return found
 
@@ -105,6 +110,11 @@ def are_titles(cells: Sequence[Cell]) -> bool:
     return not any(is_number(cell.text) for cell in cells)
 
 
-def doubt_about(row: Row, place_word: str) -> str:
-    """For a row that may be a note or a total."""
-    return f"its {cells_of([row])[0].in_words(place_word)} was read as a row"
+def doubt_about(last: Rows, place_word: str) -> str:
+    """In words, if a row among a table's last looks like a note or a total."""
+    odd = [
+        row for before, row in pairwise(last) if place_word == "row" and stands_apart(row, before)
+    ]
+    odd += [row for row in last[-1:] if filled(row[1]) == 1 or any(map(_TOTAL.match, row[1]))]
+    cells = cells_of(odd[-1:])
+    return f"its {cells[0].in_words(place_word)} was read as a row" if cells else ""

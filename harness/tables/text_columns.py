@@ -32,8 +32,7 @@ def column_of(cells: Flat, reader: NumberReader, number: int) -> Array:
         found = (
             _plain_numbers(cells, first, reader)
             or _logicals(cells, first)
-            or iso_times(cells)
-            or _local_dates(cells, first)
+            or times_of(cells)
             or _marked_numbers(cells, first, reader, number)
         )
     if found is None:
@@ -93,10 +92,12 @@ def _logicals(cells: Flat, first: Flat) -> Array | None:
     return logicals(is_true.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
-def iso_times(cells: Flat) -> Array | None:
+def times_of(cells: Flat) -> Array | None:
     first = _first(cells)
-    if not len(first) or not _all_match(first, r"^\d{4}-\d\d-\d\d"):
+    if not len(first):
         return None
+    if not _all_match(first, r"^\d{4}-\d\d-\d\d"):
+        return _local_dates(cells, first)
     with suppress(pa.ArrowInvalid):
         cleaned = _cleaned(cells)
         if not _all_match(first, rf":.*{_ZONE}"):

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from harness.tables import layouts, separators, strays
-from harness.tables.cells import MISSING, SAMPLE_ROWS, Rows, filled, has_a_column_of_numbers
+from harness.tables.cells import MISSING, SAMPLE_ROWS, Rows, has_a_column_of_numbers
 from harness.tables.formats import in_utf_8
 from harness.tables.raw_table import Margins, RawTable
 from harness.tables.sheet import Sheet
@@ -22,13 +22,15 @@ from harness.values.forms import Flat, texts
 _NO_SEPARATOR = "\x1f"
 _FIRST_LINES = re.compile(rb"(?:[^\r\n]*[\r\n]*){0,%d}" % SAMPLE_ROWS)
 _LINE_END = re.compile(rb"\r\n?|\n")
-_TAIL_BYTES = 2**16
+_TAIL_BYTES = 2**14  # in which notes below a table are looked for
 
 
 def table_of_text(content: bytes, ending: str) -> RawTable:
     text = in_utf_8(content)
     separator = _separator(_sample(text), ending)
     text = _without_padding(text, separator)
+    if text.endswith(separator.encode()):  # Arrow would take that last cell for a quoted one.
+        text += b"\n"
     bounds = _Bounds.of(text, separator)
     try:
         columns = bounds.columns(memoryview(text)[bounds.start : bounds.end])
@@ -107,15 +109,17 @@ class _Bounds:
         end = _end_of_cells(text, start, separator)
         tail = _start_of_tail(text, start, end)
         last = list(separators.split(text[tail:end].decode(), separator))
-        # A long file's lines are counted only if one has to be named.
-        if tail == start or any(filled(cells) < max(len(names), 2) for _, cells in last[-1:]):
+        # Until they are counted, the last lines stand anywhere below the first.
+        far = [(place + len(text), cells) for place, cells in last]
+        # A long file's lines are counted only if one may have to be named.
+        if strays.rows_below(names, body, far) or strays.doubt_about(last, "line") or tail == start:
             before = _count_lines(text, tail)
             last = [(before + place, cells) for place, cells in last]
             count = len(last) - strays.rows_below(names, body, last)
             if last[count:]:
                 end = _after_lines(text, tail, last[count - 1][0] - before)
                 return cls(text, separator, head, names, start, end, last[count:], 0, last[:count])
-        after = _LINE_END.split(text[end:].removesuffix(b"\n").removesuffix(b"\r"))[1:]
+        after = text[end:].splitlines()
         empty = sum(bool(each.strip()) or each == b"\t" or len(names) == 1 for each in after)
         return cls(text, separator, head, names, start, end, [], empty, last)
 
@@ -174,7 +178,7 @@ class _Bounds:
         if any(counts[k] for k in beside):
             records = [(line, list(map(str.strip, cells))) for line, _, cells in self._records()]
             found += strays.cells_in(records, beside)
-        is_declared = self.text.lstrip(b'"').startswith(b"sep=")
+        is_declared = self.text.startswith((b"sep=", b'"sep='))
         margins = Margins(
             "line",
             strays.cells_of(self.head[int(is_declared) : -1]),
@@ -184,13 +188,15 @@ class _Bounds:
         columns = [columns[k] for k in kept]
         names = [self.names[k] for k in kept]
         margins = replace(margins, doubt=self._doubt(columns))
-        return RawTable(names, columns, self._first_cells(names, columns), margins)
+        # In a single column, pandas writes a missing value as "". R would have quoted the name too.
+        has_blanks = len(self.names) == 1 and b'"' not in self.text[: self.start]
+        return RawTable(names, columns, self._first_cells(names, columns), margins, has_blanks)
 
     def _doubt(self, columns: list[Flat]) -> str:
         if len(columns) < 2:
             return ""
-        if self.last and filled(self.last[-1][1]) == 1:
-            return strays.doubt_about(self.last[-1], "line")
+        if doubt := strays.doubt_about(self.last, "line"):
+            return doubt
         if all(column.null_count for column in columns):
             is_empty = np.all([pc.is_null(k).to_numpy(zero_copy_only=False) for k in columns], 0)
             if is_empty.any():
@@ -223,8 +229,7 @@ def _end_of_cells(text: bytes, start: int, separator: str) -> int:
     blank = b" \r\n" + separator.encode()
     while end > start and text[end - 1] in blank:
         end -= 1
-    found = _LINE_END.search(text, end)
-    return start if end == start else found.start() if found else len(text)
+    return start if end == start else _after_lines(text, end, 1)
 
 
 def _start_of_tail(text: bytes, start: int, end: int) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,10 @@ _NOTES = re.compile(
     r"(.*[\W_])?(notes?|read[\W_]?me|about|legend|comments?|remarks?|info(rmation)?|instructions?"
     r"|description|dictionary|codebook)\s*\d*",
     re.I,
+)
+# A result that is an empty text has the type str.
+_BARE_FORMULA = re.compile(
+    rb'<c r="(\w+)"(?:[^>]*><f[^<]*</f>|(?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>))</c>'
 )
 _WORDS_OF_A_SENTENCE = 4
 _LARGEST_CODE = 2**64
@@ -54,6 +59,19 @@ def worksheets(content: bytes) -> list[Worksheet]:
     if not any(each.rows for each in sheets):
         raise HarnessError("It is empty.")
     return [each for each in sheets if each.rows]
+
+
+def refuse_bare_formulas(content: bytes) -> None:
+    """A program can save a formula without its result, and the cell would pass for an empty one."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            if "/worksheets/" in name and (found := _BARE_FORMULA.search(archive.read(name))):
+                raise HarnessError(
+                    f"Cell {found[1].decode()} has a formula, but not its result. Open the "
+                    "workbook in a spreadsheet program, and save it."
+                )
 
 
 def _grid(frame: pd.DataFrame) -> list[list[str]]:

@@ -1,11 +1,9 @@
 """The table in a worksheet, with its cells as they are."""
 
-from itertools import pairwise
-
 import pandas as pd
 
 from harness.tables import layouts, strays
-from harness.tables.cells import SAMPLE_ROWS, Rows, filled, stripped
+from harness.tables.cells import SAMPLE_ROWS, stripped
 from harness.tables.raw_table import Margins, RawTable
 from harness.tables.sheet import Sheet
 from harness.tables.text_columns import without_missing
@@ -34,17 +32,10 @@ def table_of_worksheet(worksheet: Worksheet) -> RawTable:
         strays.cells_of(worksheet.rows[:first]),
         outside,
         {position: place for position, place in enumerate(every) if place not in taken},
-        _doubt(rows) if len(kept) > 1 else "",
+        strays.doubt_about(rows[-SAMPLE_ROWS:], "row") if len(kept) > 1 else "",
     )
     names = [header[k] for k in kept]
     cells = [[worksheet.grid[place - 1][k] for place in places] for k in kept]
     trimmed = [pd.Series(list(map(stripped, each)), dtype=object) for each in cells]
     columns = [without_missing(texts(map(str, each))) for each in cells]
     return RawTable(names, columns, Sheet(names, list(trimmed), places, "row"), margins)
-
-
-def _doubt(rows: Rows) -> str:
-    if rows and filled(rows[-1][1]) == 1:
-        return strays.doubt_about(rows[-1], "row")
-    apart = [row for before, row in pairwise(rows) if row[0] > before[0] + 1]
-    return strays.doubt_about(apart[-1], "row") if apart else ""

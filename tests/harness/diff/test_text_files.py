@@ -51,6 +51,10 @@ def test_another_separator_may_stand_inside_a_text(separator, inside, title):
         ("kg, net;m, net\n70,5;1,8\n", {"kg, net": ["70,5"], "m, net": ["1,8"]}),
         ('"a" "b,c"\n"x,y" 1\n', {"a": ["x,y"], "b,c": ["1"]}),
         ("a b\n0,5 2,5\n3,5 0,5\n", {"a": ["0,5", "3,5"], "b": ["2,5", "0,5"]}),
+        ("p;kg, net\n0,25;a\n", {"p": ["0,25"], "kg, net": ["a"]}),
+        ("kg; net\n1\n2\n", {"kg; net": ["1", "2"]}),
+        ('a,b\n1,x\n"2",', {"a": ["1", "2"], "b": ["x", None]}),
+        ('a,b\n1,x\n2,y\n,"long\ntext"\n', {"a": ["1", "2", None], "b": ["x", "y", "long\ntext"]}),
         ("sep=;\na,b;c\n1,5;2\n", {"a,b": ["1,5"], "c": ["2"]}),
         ("Risks, by arm\n\narm,p\na,1\n", {"arm": ["a"], "p": ["1"]}),
         ("a,b,c,d\n1,,,\n2,,,\n", {"a": ["1", "2"], **{k: [None, None] for k in "bcd"}}),
@@ -107,7 +111,7 @@ def test_text_above_a_header_hides_no_difference():
         ("id,p\n1,0.5\n\n2,0.25,checked\n3,1\n", r"C4 in line 4 \('checked'\)"),
         ("id,p\n1,0.5\n2,0.25\n3,1\n\nSource: us\n", r"A6 in line 6 \('Source: us'\)"),
         ("id,p\n1,0.5\n2,0.25\n3,1\nSource: us,\n", r"A5 in line 5 \('Source: us'\)"),
-        ("id,p\n1,0.5\n2,0.25\n3,1\n,\n,1.75\n", r"B6 in line 6 \('1.75'\)"),
+        ("id,p\n1,0.5\n2,0.25\n3,1\n,\n,n = 3\n", r"B6 in line 6 \('n = 3'\)"),
     ],
 )
 def test_a_stray_cell_is_named(text, words):
@@ -155,6 +159,12 @@ def test_empty_rows_at_the_end_count_if_the_other_side_has_them():
 def test_row_names_are_data_unless_they_count_the_rows(names, expected):
     labels = frame(",p\n" + "".join(f"{name},0.5\n" for name in names.split())).row_labels
     assert (labels if labels is None else np.asarray(labels).tolist()) == expected
+
+
+def test_pandas_quotes_a_missing_text_in_a_single_column():
+    table = pd.DataFrame({"arm": ["a", None, "b"]})
+    assert harness.diff(saved(table.to_csv(index=False)), table).verdict == "agree"
+    assert harness.diff(saved('"arm"\n"a"\n""\n"b"\n'), table).verdict == "disagree"
 
 
 def test_decimal_commas_are_read_in_every_row():

@@ -51,10 +51,11 @@ def test_a_stray_cell_is_named_by_its_address(csv, address):
         load_table(stray, "arm", drop="id")
 
 
-def test_a_total_below_the_table_is_named(csv):
-    result = harness.diff(csv, book(A15="Total", B15="both", C15=6))
+@pytest.mark.parametrize(("row", "word"), [(14, "Total"), (15, "Median")])
+def test_a_total_below_the_table_is_named(csv, row, word):
+    result = harness.diff(csv, book(**{f"A{row}": word, f"B{row}": "both", f"C{row}": 6}))
     assert result.verdict == "disagree"
-    assert "cell A15 ('Total') was read as a row" in result.summary["statement"]
+    assert f"cell A{row} ({word!r}) was read as a row" in result.summary["statement"]
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,11 @@ def test_an_empty_row_is_missing_values_if_the_other_side_has_that_row(csv):
     assert "without the empty row 4" in harness.diff(csv, book(gapped)).summary["statement"]
     assert harness.diff(book(gapped[["p"]]), gapped[["p"]]).verdict == "agree"
     assert harness.diff(book(gapped[["p"]]), TABLE[["p"]]).verdict == "disagree"
+
+
+def test_a_formula_without_its_result_is_no_empty_cell():
+    with pytest.raises(HarnessError, match="Cell C2 has a formula, but not its result"):
+        harness.diff(book(C2="=1+1"), book(name="other.xlsx", C2="=1+2"))
 
 
 def test_a_huge_number_is_no_code():
