@@ -5,6 +5,7 @@ Whatever is passed over is named in the side's label, which the verdict quotes.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -69,9 +70,16 @@ def _remarking(side: SavedFile, remark: str) -> SavedFile:
     return replace(side, remarks=[*side.remarks, remark])
 
 
-def _best_table(tables: Sequence[Value], other: Value) -> Value:
-    """The reading that has most of the other's columns."""
-    return max(tables, key=lambda k: len(paired_names(children(k), children(other), OF_COLUMNS)))
+def _best_table(tables: Sequence[Value], others: Sequence[Value]) -> Value | None:
+    """The reading that has most columns of one of the other side's tables, if it has any."""
+    shared = [
+        (len(paired_names(children(table), other.columns, OF_COLUMNS)), table)
+        for table in tables
+        for other in others
+        if isinstance(other, Frame)
+    ]
+    count, best = max(shared, key=itemgetter(0), default=(0, None))
+    return best if count else None
 
 
 def _as_one_value(side: Workspace, other: Workspace) -> Workspace:
@@ -80,14 +88,12 @@ def _as_one_value(side: Workspace, other: Workspace) -> Workspace:
         return side
     whole, *tables = side.as_one_value
     values = [other.variables[name].value for name in other.value_names]
-    frames = [each for each in values if isinstance(each, Frame)]
     if paired_names(side.variables, other.variables) and not (other.is_nameless and tables):
         return side
-    if frames and tables:
-        whole = _best_table(tables, frames[0])
-    elif not _are_its_parts(side, other, values):
+    table = _best_table(tables, values)
+    if table is None and not _are_its_parts(side, other, values):
         return side
-    variables = {lone_name(side.label): Variable(whole)}
+    variables = {lone_name(side.label): Variable(table or whole)}
     return replace(side, variables=variables, is_nameless=True, tables={})
 
 
@@ -178,9 +184,9 @@ def _like_partners(side: Workspace, other: Workspace, partners: dict[str, str]) 
     margins = dict(side.margins)
     for name, variable in side.variables.items():
         value = variable.value
-        partner = other.variables[partners[name]].value if name in partners else None
-        if side.tables.get(name) and isinstance(partner, Frame):
-            variables[name] = Variable(_best_table(side.tables[name], partner))
+        partner = [other.variables[partners[name]].value] if name in partners else []
+        if table := _best_table(side.tables.get(name, ()), partner):
+            variables[name] = Variable(table)
         empty = _margins(side, name).empty_rows
         rows = _partners_rows(other, partners.get(name), value) if empty else None
         if isinstance(value, Frame) and rows == value.rows + len(empty):

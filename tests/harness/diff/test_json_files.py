@@ -121,6 +121,10 @@ def test_a_series(orient):
     assert harness.diff("p.json", TABLE["p"].fillna(0)).verdict == "disagree"
 
 
+def test_an_object_of_vectors_is_no_table_beside_an_unrelated_one():
+    assert harness.diff(dumped({"b": [1, 2], "se": [3, 4]}), {"d": TABLE}).unpaired == ["b", "se"]
+
+
 def test_json_dump_writes_nan_among_numbers_and_texts():
     table = pd.DataFrame({"arm": ["a", np.nan], "p": [np.nan, np.inf]})
     for orient in ("records", "list", "dict"):
