@@ -2,6 +2,7 @@
 
 opened <- new.env()
 opened$entries <- character()
+opened$listener <- function(path, use) NULL
 
 # The functions through which R reaches a file, each with the argument that names it. Most packages
 # that read in compiled code hand the name to one of the last five first; foreign does not.
@@ -22,6 +23,7 @@ watch_files <- function() {
   }
   for (name in names(command_functions)) watch(name, note_command, command_functions[[name]])
   for (name in c("list.files", "dir")) watch(name, note_listing, "path")
+  watch("file.rename", note_made, "to")
   watch("Sys.glob", note_glob, "paths")
   watch_foreign <- function(...) {
     for (name in grep("^read\\.", getNamespaceExports("foreign"), value = TRUE)) {
@@ -66,7 +68,15 @@ note_files <- function(paths, frame) {
 note_command <- function(texts, frame) {
   words <- tryCatch(scan(text = texts, what = "", quiet = TRUE), error = function(e) character())
   for (path in words[file.exists(words)]) note_path(path, "read")
+  note_made(sub("^.*[=>]", "", words), frame)
 }
+
+# These may be about to be made. Only the listener hears of them.
+note_made <- function(paths, frame) {
+  for (path in path.expand(paths)) opened$listener(in_full(path), "made")
+}
+
+in_full <- function(path) if (startsWith(path, "/")) path else file.path(getwd(), path)
 
 note_listing <- function(folders, frame) {
   use <- paste0("listed", if (frame$recursive) "-recursive", if (frame$ignore.case) "-any-case")
@@ -81,11 +91,12 @@ note_glob <- function(patterns, frame) {
 note_path <- function(path, use, pattern = "") {
   path <- path.expand(path)
   relative <- !startsWith(path, "/")
-  if (relative) path <- file.path(getwd(), path)
+  path <- in_full(path)
   own <- c(R.home(), .libPaths(), tempdir(), "/dev", "/proc", "/sys")
   if (any(startsWith(paste0(path, "/"), paste0(own, "/"))) || is_housekeeping()) {
     return()
   }
+  opened$listener(path, use)
   entry <- paste(use, if (relative) "relative" else "absolute", pattern[1], path, sep = "\t")
   opened$entries <- union(opened$entries, entry)
 }

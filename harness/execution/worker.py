@@ -3,6 +3,7 @@
 import faulthandler
 import gc
 import multiprocessing
+import multiprocessing.resource_tracker
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import loky
+import loky.backend.resource_tracker
 from loky.process_executor import BrokenProcessPool
 
 from harness.errors import HarnessError
@@ -41,6 +43,7 @@ class Worker:
     def __init__(self) -> None:
         # A Dask worker is a daemon, and Python lets no daemon start a process.
         multiprocessing.current_process().daemon = False
+        _start_trackers()
         self._folder = tempfile.TemporaryDirectory(prefix="r-parity-", ignore_cleanup_errors=True)
         self._pool = loky.ProcessPoolExecutor(
             1,
@@ -84,6 +87,16 @@ class Worker:
             f"killed, as happens when memory runs out.{where}"
         )
         return WorkerDiedError(message, False, stack)
+
+
+def _start_trackers() -> None:
+    """A closed terminal would end these helpers of loky's, and it would then print tracebacks."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})  # They inherit the mask.
+    try:
+        multiprocessing.resource_tracker.ensure_running()
+        loky.backend.resource_tracker.ensure_running()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _prepare(parent: int, folder: str) -> None:

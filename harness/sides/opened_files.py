@@ -97,7 +97,7 @@ def _was_written(path: str, since: float) -> bool:
 def _digest(use: str, pattern: str, folder: Path, name: str) -> str:
     path = Path(os.path.normpath(folder / name))
     if use in ("read", NAMESAKE):
-        return _file_digest(path)
+        return file_digest(path)
     if use == "globbed":
         names = [os.path.basename(each) for each in glob.glob(name, root_dir=folder)]
     else:
@@ -105,7 +105,7 @@ def _digest(use: str, pattern: str, folder: Path, name: str) -> str:
     return hashlib.sha256(repr(sorted(names)).encode()).hexdigest()[:32]
 
 
-def _file_digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     try:
         if not path.is_file():
             return ABSENT

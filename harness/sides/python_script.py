@@ -7,9 +7,11 @@ import traceback
 import warnings
 from types import CodeType, ModuleType
 
+from harness.sides.python_files import FileWatch
+from harness.sides.python_output import outputs_of
 from harness.sides.scripts import ScriptRun
-from harness.values.of_namespace import Wanted, values_among
-from harness.values.workspace import Variable, Workspace
+from harness.values.of_namespace import Wanted, definitions_in, values_among
+from harness.values.workspace import Output, Variable, Workspace, Written
 
 _NOTE = "__assigned__"
 _CHANGING_METHODS = {"fit", "fit_transform", "append", "extend", "insert", "update", "sort", "pop"}
@@ -19,7 +21,7 @@ def get_ready() -> None:
     """To call this, a worker must import this module, and so pandas."""
 
 
-def run_python_script(run: ScriptRun, wanted: Wanted) -> Workspace:
+def run_python_script(run: ScriptRun, wanted: Wanted, written: Written) -> Workspace:
     path = run.script.path
     lines: dict[str, int] = {}
     module = ModuleType("__main__")
@@ -32,13 +34,16 @@ def run_python_script(run: ScriptRun, wanted: Wanted) -> Workspace:
     sys.dont_write_bytecode = True
     multiprocessing.set_start_method(None, force=True)  # The worker's own cannot find a script.
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+    watch = FileWatch(run, written)
     try:
+        outputs = outputs_of(_tree(run), wanted.includes)
         with run.under_way():
             for line, code in _statements(run):
                 run.note_line(line)
                 before = dict(namespace)
                 lines_before = dict(lines)
                 exec(code, namespace)
+                watch.look()
                 # Others were bound by an import, a walrus or a function with ``global``.
                 for name, thing in namespace.items():
                     is_noted = lines.get(name) != lines_before.get(name)
@@ -50,13 +55,29 @@ def run_python_script(run: ScriptRun, wanted: Wanted) -> Workspace:
     variables = {name: thing for name, thing in namespace.items() if not name.startswith("__")}
     values, reached = values_among(variables, wanted)
     found = {name: Variable(value, lines.get(name)) for name, value in values.items()}
-    return Workspace(path.name, "script", found, reached=reached)
+    watch.finish()
+    if watch.has_written and not any(each.is_write for each in outputs):
+        outputs.append(Output("", 0, True, frozenset()))
+    return Workspace(
+        path.name,
+        "script",
+        found,
+        reached=reached,
+        definitions=definitions_in(variables),
+        outputs=outputs,
+        borrowed=sorted(watch.read),
+        has_started_r=watch.has_started_r,
+    )
+
+
+def _tree(run: ScriptRun) -> ast.Module:
+    return ast.parse(run.script.path.read_bytes(), str(run.script.path))
 
 
 def _statements(run: ScriptRun) -> list[tuple[int, CodeType]]:
     """Each top-level statement with its line, made to note what it assigns."""
     name = str(run.script.path)
-    tree = ast.parse(run.script.path.read_bytes(), name)
+    tree = _tree(run)
     future = compile(tree, name, "exec", dont_inherit=True).co_flags
     return [
         (each.lineno, compile(ast.Module(_noting([each]), []), name, "exec", future, True))

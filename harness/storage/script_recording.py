@@ -9,13 +9,13 @@ import json
 import zipfile
 import zlib
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from harness import limits
 from harness.errors import HarnessError
 from harness.storage.files import write_whole
 
-FORMAT = 1
+FORMAT = 2
 _LOG = "script.json"
 _VALUES = "values.rds"
 
@@ -33,9 +33,18 @@ class Printing(TypedDict):
     line: int
     is_kept: bool
     shows: list[str]
+    is_write: bool
+    files: list[str]
+
+
+class Loss(TypedDict):
+    variable: str
+    code: str
+    line: int
 
 
 class ScriptLog(TypedDict):
+    format: int
     script: str  # its name
     digest: str  # of its text
     places: list[str]  # its path from the working folder, and in a recording from that too
@@ -43,6 +52,13 @@ class ScriptLog(TypedDict):
     versions: dict[str, str]
     variables: list[Assignment]
     printed: list[Printing]
+    # Since format 2:
+    lost: list[Loss]
+    uncalled: list[str]
+    written: list[tuple[str, str]]  # from the working folder; and in full, if it lies outside
+    folder: str  # the working folder, from the script's
+    startup: dict[str, str]  # see sides/startup_files.py
+    home: str
 
 
 def members(path: Path) -> list[str]:
@@ -63,7 +79,7 @@ def is_script_recording(path: Path) -> bool:
 def write_script_recording(path: Path, log: ScriptLog, values: bytes) -> None:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_LOG, json.dumps({"format": FORMAT, **log}, indent=1))
+        archive.writestr(_LOG, json.dumps(log, indent=1))
         archive.writestr(_VALUES, values)
     write_whole(path, content.getvalue())
 
@@ -74,12 +90,20 @@ def read_script_recording(path: Path) -> tuple[ScriptLog, bytes]:
             if sum(each.file_size for each in archive.infolist()) > limits.SCRIPT_BYTES:
                 raise HarnessError(f"{path} is too large once unpacked.")
             log = json.loads(archive.read(_LOG))
-            if log["format"] != FORMAT:
+            if log["format"] == 1:
+                log = _of_format_1(log)
+            elif log["format"] != FORMAT:
                 raise HarnessError(
-                    f"{path} is in format {log['format']}, and this release reads format "
+                    f"{path} is in format {log['format']}, and this release reads up to format "
                     f"{FORMAT}. Upgrade r-parity."
                 )
             fields = {name: log[name] for name in ScriptLog.__annotations__}
             return cast(ScriptLog, fields), archive.read(_VALUES)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise HarnessError(f"{path} is a damaged recording ({error}).") from error
+
+
+def _of_format_1(log: dict[str, Any]) -> dict[str, Any]:
+    printed = [{**each, "is_write": False, "files": []} for each in log["printed"]]
+    unknown = {"lost": [], "uncalled": [], "written": [], "folder": ".", "startup": {}, "home": ""}
+    return {**log, **unknown, "printed": printed}

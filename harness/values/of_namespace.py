@@ -1,5 +1,7 @@
 """The values among Python's variables."""
 
+import inspect
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +21,16 @@ class Wanted:
 
     names: Collection[str]
     paths: Collection[str]  # from --pair
+
+    def includes(self, name: str) -> bool:
+        """This variable of Python's, or a part of it."""
+        roots = (re.split(r"[.$\[]", text)[0] for text in self.paths)
+        return alike(name) in map(alike, (*self.names, *roots))
+
+
+def definitions_in(namespace: Mapping[str, Any]) -> list[str]:
+    """Any of these could be the port of a function of R's."""
+    return [name for name, thing in namespace.items() if not inspect.ismodule(thing)]
 
 
 def values_among(

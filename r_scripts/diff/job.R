@@ -19,7 +19,7 @@ do_job <- function(job) {
 # In binary, which no option of the user's changes.
 write_text <- function(text, path) unwatched(writeBin(charToRaw(text), path))
 
-# A named list is an object. Any other list is an array, and so is a vector in I(). Numbers are whole.
+# A named list is an object. Any other is an array, and so is a vector in I(). Numbers are whole.
 as_json <- function(x) {
   if (is.list(x)) {
     items <- vapply(x, as_json, "")

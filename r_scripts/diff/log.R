@@ -1,10 +1,11 @@
-# The log of a script's run: when each variable was last assigned, and what was printed.
+# The log of a script's run: which statements ran, and when each variable was last assigned.
 
 watched_runs <- 1000 # of a statement in a loop, after which nobody looks whether it prints
 
-# `printings` tells how much R has printed to the console so far.
-new_log <- function(printings) {
+# `printings` tells how much R has printed to the console so far. `folder` is for functions.R.
+new_log <- function(printings, folder) {
   force(printings)
+  log <- environment()
   statements <- list()
   # For each statement: when it last ran, how often, and whether it then drew random numbers.
   last <- numeric()
@@ -13,30 +14,52 @@ new_log <- function(printings) {
   # And whether it ever printed, or sent a message.
   has_printed <- logical()
   has_messaged <- logical()
+  # And whether the next mark is to look at what it has assigned.
+  needs_look <- logical()
   current <- 0
   clock <- 0
   seed <- NULL
   output <- NULL
+  flow <- new_flow()
+  functions <- new_functions(folder)
   # Statement `number` begins; 0 is none.
   mark <- function(number) {
     now <- .GlobalEnv$.Random.seed
-    if (current) drew[current] <<- !identical(now, seed)
-    if (!is.null(output) && !identical(output, output_so_far(printings))) {
-      has_printed[current] <<- TRUE
+    if (current) {
+      drew[current] <<- !identical(now, seed)
+      if (!is.null(output) && !identical(output, output_so_far(printings))) {
+        has_printed[current] <<- TRUE
+        flow$show(current)
+      }
+      if (length(flow$leaving)) flow$settle()
+      if (needs_look[current]) needs_look[current] <<- look_at_targets(log, current)
     }
     seed <<- now
     current <<- number
-    clock <<- clock + 1
-    last[number] <<- clock
-    runs[number] <<- runs[number] + 1
-    output <<- if (number && runs[number] <= watched_runs) output_so_far(printings)
+    functions$statement <- number
+    output <<- NULL
+    if (number) {
+      clock <<- clock + 1
+      last[number] <<- clock
+      runs[number] <<- runs[number] + 1
+      if (runs[number] == 1) without_compiling(flow$meet(number, statements[[number]]))
+      flow$pass(number)
+      if (runs[number] <= watched_runs) output <<- output_so_far(printings)
+    }
+  }
+  note_path <- function(path, use) {
+    if (current) {
+      statements[[current]]$paths <<- union(statements[[current]]$paths, path)
+      if (use == "written") statements[[current]]$has_written <<- TRUE
+    }
   }
   values <- globals() # after the last top-level statement; at first, what the profile defined
-  lacks_package <- FALSE
   variables <- list()
   printed <- list()
+  unkept <- numeric() # the statements whose work goes nowhere
   does_more <- FALSE # It reads data, or works where its variables are not seen.
-  environment()
+  lacks_package <- FALSE
+  log
 }
 
 globals <- function() {
@@ -55,16 +78,39 @@ output_so_far <- function(printings) {
   if (isSeekable(stdout())) seek(stdout()) else Sys.time()
 }
 
-register <- function(log, expr, line, is_counter = FALSE) {
+# `expr` is NULL for a statement that only holds others. `choice` is then an `if` or a `while`.
+# One that `is_around` others assigns what they give.
+register <- function(log, expr, line, is_counter = FALSE, choice = NULL, loop = NULL,
+                     is_around = FALSE) {
   number <- length(log$statements) + 1
-  log$statements[[number]] <- list(expr = expr, line = line, is_counter = is_counter)
+  log$statements[[number]] <- list(
+    expr = expr, line = line, is_counter = is_counter, choice = choice, loop = loop,
+    is_around = is_around, targets = targets(expr), has_written = FALSE, is_value = TRUE,
+    is_result = FALSE
+  )
   log$last[number] <- 0
   log$runs[number] <- 0
   log$drew[number] <- FALSE
   log$has_printed[number] <- FALSE
   log$has_messaged[number] <- FALSE
+  log$needs_look[number] <- !is_counter
+  log$flow$declare(expr)
   number
 }
+
+# Just after the statement. TRUE if it has made a function, and so may make another next time.
+look_at_targets <- function(log, number) {
+  names <- log$statements[[number]]$targets
+  values <- mget(names, globalenv(), ifnotfound = list(NULL))
+  if (length(names) && all(vapply(values, is_no_result, TRUE))) {
+    log$statements[[number]]$is_value <- FALSE
+  }
+  made <- names[vapply(values, is.function, TRUE)]
+  for (name in made) watch_calls(log$functions, name, number)
+  length(made) > 0
+}
+
+is_no_result <- function(x) is.function(x) || is.language(x) || inherits(x, no_values)
 
 # After a top-level statement, whose own statements are numbered from `first`.
 take_stock <- function(log, first) {
@@ -75,99 +121,75 @@ take_stock <- function(log, first) {
   log$values <- globals()
   names <- as.character(names(log$values))
   is_same <- function(name) name %in% names(before) && identical(before[[name]], log$values[[name]])
-  assigned <- lapply(log$statements[ran], function(each) intersect(targets(each$expr), names))
+  assigned <- lapply(log$statements[ran], `[[`, "targets")
   # Others were assigned by assign, load or <<-: in the last statement that names them, or the last.
   for (name in setdiff(names[!vapply(names, is_same, TRUE)], unlist(assigned))) {
     naming <- vapply(log$statements[ran], function(each) name %in% all.names(each$expr), TRUE)
     place <- if (any(naming)) max(which(naming)) else length(ran)
     assigned[[place]] <- c(assigned[[place]], name)
+    note_unforeseen(log, name, ran[place])
   }
   for (k in seq_along(ran)) {
-    for (name in in_written_order(assigned[[k]], log$statements[[ran[k]]]$expr)) {
-      note_assignment(log, name, ran[k], is_same(name), before[[name]])
-    }
-    note_printing(log, ran[k], overwritten_in(log, ran))
-    log$does_more <- log$does_more || works_unseen(log$statements[[ran[k]]]$expr)
+    expr <- log$statements[[ran[k]]]$expr
+    for (name in in_written_order(assigned[[k]], expr)) note_assignment(log, name, ran[k])
+    note_printing(log, ran[k])
+    if (drops_work(expr, log$runs[ran[k]] > 1)) log$unkept <- c(log$unkept, ran[k])
+    log$does_more <- log$does_more || works_unseen(expr)
   }
-  for (name in setdiff(names(before), names)) note_loss(log, name)
+  for (number in rev(sort(ran))) note_chosen_printing(log, number)
+  for (name in setdiff(names(log$variables), names)) log$flow$remove(name)
   log$variables <- log$variables[names(log$variables) %in% names]
 }
 
-# One statement can assign many, as in `took <- system.time({...})`.
+note_unforeseen <- function(log, name, number) {
+  if (is.function(log$values[[name]])) {
+    watch_calls(log$functions, name, number)
+    log$values[[name]] <- get(name, globalenv())
+  }
+  log$flow$assign(name, if (is_no_result(log$values[[name]])) 0 else number)
+}
+
+# One statement can assign many, as in `a <- if (all) b <- 1`.
 in_written_order <- function(names, expr) {
   if (length(names) < 2) names else names[order(-match(names, rev(targets_within(expr)), 0))]
 }
 
 # The variable moves to the end of the log's, which so stay in the order of their last assignments.
-note_assignment <- function(log, name, number, is_unchanged, old) {
+note_assignment <- function(log, name, number) {
   statement <- log$statements[[number]]
-  is_replaced <- overwrites(statement$expr, name) || refits(statement$expr, old)
-  if (!is_unchanged && is_replaced) note_loss(log, name)
   origins <- origins_in(statement$expr, vapply(log$variables, `[[`, 0, "origin"))
   log$does_more <- log$does_more || merely_read %in% origins
+  given <- unwrapped(statement$expr)
+  is_whole <- is_assignment(given) && is.symbol(given[[2]])
+  is_constant <- if (statement$is_counter) {
+    only_counts(given[[3]])
+  } else {
+    is_whole && is_setting(given[[3]]) || is_assignment(given) && is_chore(given[[3]])
+  }
+  is_result <- max(origins) == computed && !is_constant
+  log$statements[[number]]$is_result <- is_result && statement$is_value
   log$variables[[name]] <- NULL
   log$variables[[name]] <- list(
     name = name, line = statement$line, origin = max(origins), drew = log$drew[number],
-    code = one_line(statement$expr, 200)
+    code = one_line(statement$expr, 200), is_setting = !is_result && max(origins) != merely_read
   )
 }
 
-# The new value owes nothing to the old one.
-overwrites <- function(expr, name) {
-  is_updated <- is_assignment(expr) && name %in% unlist(lapply(arguments(expr), all.names))
-  !(is_updated || changes_in_place(expr))
+# A loop's sequence that numbers or labels its passes.
+only_counts <- function(expr) {
+  callee(expr) %in% c(":", "seq", "seq_len", "seq_along", "names", "colnames", "rownames", "levels",
+                      "unique") || callee(expr) == "sort" && only_counts(expr[[2]])
 }
 
-# As in `fit <- update(fit, ...)`: the new model does not show what the old one was.
-refits <- function(expr, old) {
-  is_model <- is.object(old) && is.list(old) && !is.data.frame(old)
-  is_model && is_assignment(expr) && is.symbol(expr[[2]])
-}
-
-# The variables of which a loop keeps only the last round's value.
-overwritten_in <- function(log, ran) {
-  repeated <- Filter(function(each) !each$is_counter, log$statements[ran[log$runs[ran] > 1]])
-  unlist(lapply(repeated, function(each) {
-    Filter(function(name) overwrites(each$expr, name), targets(each$expr))
-  }))
-}
-
-# The variable's value is gone, so what was printed of it is now only printed.
-note_loss <- function(log, name) {
-  if (identical(log$variables[[name]]$origin, computed)) {
-    for (k in seq_along(log$printed)) {
-      if (name %in% strsplit(log$printed[[k]]$roots, "\n")[[1]]) log$printed[[k]]$is_kept <- FALSE
-    }
-  }
-}
-
-note_printing <- function(log, number, overwritten) {
-  statement <- log$statements[[number]]
-  expr <- statement$expr
-  note <- function(shown, shows) {
-    paths <- as.character(unique(shows[!is.na(shows)]))
-    roots <- sub("[$@[].*", "", paths)
-    is_lost <- log$runs[number] > 1 && any(roots %in% overwritten)
-    if (length(shows) && !is_chore(shown)) {
-      log$printed[[length(log$printed) + 1]] <- list(
-        code = one_line(shown), line = statement$line, is_kept = !anyNA(shows) && !is_lost,
-        shows = paste(paths, collapse = "\n"), roots = paste(roots, collapse = "\n")
-      )
-    }
-  }
-  calls <- printing_calls(expr)
-  for (call in calls) note(call, shown_by(call, names(log$values)))
-  shown <- if (is_assignment(expr)) expr[[3]] else expr
-  if (callee(shown) != "function" && has_shown_within(log, number, shown)) {
-    note(shown, NA)
-  } else if (log$has_printed[number] && !length(calls) && !is_assignment(expr)) {
-    note(expr, shown_by(expr, names(log$values)))
-  }
-}
-
-# Whether a function of the user's own has shown something. What it writes to a file leaves no sign.
-has_shown_within <- function(log, number, expr) {
-  calls <- printing_calls_within(expr)
-  has_spoken <- log$has_printed[number] || log$has_messaged[number]
-  length(calls) > 0 && (has_spoken || any(vapply(calls, writes_a_file, TRUE)))
+# What the script computed and did not keep: values that were replaced unused, and unkept work.
+lost_results <- function(log) {
+  lost <- Filter(function(each) {
+    statement <- log$statements[[each$number]]
+    statement$is_result && !statement$is_counter
+  }, log$flow$lost)
+  lost <- c(unname(lost), lapply(log$unkept, function(number) list(number = number, name = "")))
+  lapply(lost[order(vapply(lost, `[[`, 0, "number"))], function(each) {
+    statement <- log$statements[[each$number]]
+    list(variable = each$name, code = one_line(statement$expr), line = statement$line)
+  })
 }

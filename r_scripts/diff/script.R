@@ -7,8 +7,9 @@ run_script <- function(path, place, most) {
   # A package's C++ would start the stream otherwise, and so seem to draw.
   if (is.null(.GlobalEnv$.Random.seed)) set.seed(NULL)
   pose_as_script(path)
-  log <- new_log(size_of(place("printed")))
+  log <- new_log(size_of(place("printed")), place("calls"))
   watch_files()
+  opened$listener <- log$note_path
   at_line <- function(line) write_text(sprintf("%d", line), place("line"))
   failure <- tryCatch(
     withCallingHandlers(
@@ -21,7 +22,7 @@ run_script <- function(path, place, most) {
     ),
     error = identity
   )
-  opened <- opened_files()
+  files <- opened_files()
   options(warn = -1, OutDec = ".", scipen = 0, digits = 7, encoding = "native.enc")
   if (inherits(failure, "error")) {
     line <- if (log$current) log$statements[[log$current]]$line else 0
@@ -34,7 +35,9 @@ run_script <- function(path, place, most) {
   values <- lapply(log$values[names(log$variables)], plain_value, most)
   saveRDS(values, place("values.rds"), compress = FALSE)
   standard <- c("base", getOption("defaultPackages"))
-  list(variables = unname(log$variables), printed = log$printed, opened = I(opened),
+  list(variables = unname(log$variables), printed = printed_results(log), lost = lost_results(log),
+       uncalled = I(uncalled_functions(log)), opened = I(files), unwritten = I(unwritten(log)),
+       paths = I(as.character(unlist(lapply(log$statements, `[[`, "paths")))),
        does_more = log$does_more, packages = versions(setdiff(.packages(), standard)))
 }
 
@@ -99,11 +102,12 @@ run_statements <- function(statements, log, at_line) {
 run_statement <- function(expr, line, log, prints) {
   first <- length(log$statements) + 1
   if (is_plain_source(expr)) {
-    log$mark(register(log, expr, line))
+    log$mark(register(log, NULL, line))
     for (each in sourced_statements(expr)) run_statement(each, line, log, prints = FALSE)
     return()
   }
-  result <- withVisible(eval(marked(expr, line, log), globalenv()))
+  code <- without_compiling(marked(expr, line, log))
+  result <- withVisible(eval(code, globalenv()))
   # data.table keeps quiet after := only at R's own prompt.
   is_quiet <- changes_in_place(log$statements[[log$current]]$expr)
   if (prints && result$visible && !is_quiet) {
@@ -112,15 +116,25 @@ run_statement <- function(expr, line, log, prints) {
     eval(printer, list(x = result$value), globalenv())
   }
   log$mark(0)
-  take_stock(log, first)
+  without_compiling(take_stock(log, first))
+}
+
+# R would take longer to compile our functions than they take to run.
+without_compiling <- function(expr) {
+  level <- compiler::enableJIT(0)
+  on.exit(compiler::enableJIT(level))
+  expr
 }
 
 is_plain_source <- function(expr) {
   if (callee(expr) != "source" || !is.null(users_function("source"))) {
     return(FALSE)
   }
-  given <- names(match.call(source, expr))[-1]
-  "file" %in% given && all(given %in% c("file", "encoding"))
+  call <- match.call(source, expr)
+  given <- names(call)[-1]
+  is_here <- is.null(call[["local"]]) || is.logical(call[["local"]])
+  is_quiet <- is.null(call[["echo"]]) || isFALSE(call[["echo"]])
+  "file" %in% given && all(given %in% c("file", "encoding", "local", "echo")) && is_here && is_quiet
 }
 
 sourced_statements <- function(expr) {
@@ -132,31 +146,3 @@ sourced_statements <- function(expr) {
   on.exit(close(connection))
   parse(text = readLines(connection, warn = FALSE), keep.source = FALSE)
 }
-
-# These run a block at the top level.
-wrappers <- c("system.time", "try", "tryCatch", "withCallingHandlers", "invisible",
-              "suppressWarnings", "suppressMessages", "suppressPackageStartupMessages")
-
-# The positions of the statements in it, or NULL if it is a simple statement.
-inner_statements <- function(expr) {
-  name <- callee(expr)
-  if (name %in% wrappers) {
-    return(if (length(expr) > 1 && callee(expr[[2]]) %in% c("{", "for")) 2)
-  }
-  switch(name, `{` = seq_along(expr)[-1], `if` = seq_along(expr)[-(1:2)],
-         `for` = 4, `while` = 3, `repeat` = 2)
-}
-
-# The expression, with a call of `mark` before each statement in it that runs at the top level.
-marked <- function(expr, line, log) {
-  name <- callee(expr)
-  inner <- inner_statements(expr)
-  own <- register(log, if (is.null(inner)) expr, line)
-  lines <- if (name == "{") lines_of(expr)
-  counter <- if (name == "for") register(log, call("<-", expr[[2]], expr[[3]]), line, TRUE)
-  for (k in inner) expr[[k]] <- marked(expr[[k]], if (length(lines)) lines[k] else line, log)
-  if (name == "for") expr[[4]] <- block(as.call(list(log$mark, counter)), expr[[4]])
-  block(as.call(list(log$mark, own)), expr)
-}
-
-block <- function(...) as.call(list(quote(`{`), ...))

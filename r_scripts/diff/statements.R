@@ -16,18 +16,19 @@ carriers <- c(
 )
 setters <- c("setDT", "setDF", "setnames", "setcolorder", "setorder", "setorderv", "setkey",
              "setkeyv", "setnafill", "set")
-printers <- c("print", "cat", "message", "show", "str", "glimpse")
-writers <- "^(f?write|save($|RDS|Workbook)|dput$|export$)"
-formatters <- c(
-  "sprintf", "format", "formatC", "toString", "round", "signif", "noquote", "kable", "rep",
-  "strrep", "nrow", "ncol", "dim", "length", "names", "colnames", "rownames", "levels", "class",
-  "stderr", "stdout"
-)
 chores <- c(
   "library", "require", "requireNamespace", "dev.off", "sessionInfo", "packageVersion", "gc",
   "Sys.time", "Sys.Date", "Sys.setlocale", "proc.time", "getwd", "file.exists", "file.remove",
-  "ggplot", "ggroc", "autoplot", "plot", "setTxtProgressBar", "txtProgressBar", "close", "sink"
+  "ggplot", "ggroc", "autoplot", "plot", "setTxtProgressBar", "txtProgressBar", "close", "sink",
+  "file.copy", "file.rename", "unlink", "dir.create", "dir.exists", "setwd", "interactive",
+  "exists", "options", "par", "set.seed", "Sys.sleep", "Sys.setenv", "tempfile", "ggsave",
+  "flush.console", "makeCluster", "stopCluster", "sys.nframe"
 )
+operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "!", "&", "|", "&&", "||", "==", "!=", "<",
+               ">", "<=", ">=", "%in%", "isTRUE", "isFALSE", "is.null", "seq", "seq_len")
+# These run a block where they are called.
+wrappers <- c("system.time", "try", "tryCatch", "withCallingHandlers", "invisible",
+              "suppressWarnings", "suppressMessages", "suppressPackageStartupMessages")
 plot_layers <- "^(geom_|theme($|_)|coord_|facet_|labs$|ggtitle$|[xy]lab$)"
 
 callee <- function(call) {
@@ -60,17 +61,6 @@ changes_in_place <- function(expr) {
 
 is_carrier <- function(name) name %in% carriers || grepl("^as[._]", name)
 
-is_writer <- function(name) grepl(writers, name) && is.null(users_function(name))
-
-is_printer <- function(name) name %in% printers || is_writer(name)
-
-writes_a_file <- function(call) {
-  if (callee(call) == "%>%") call <- arguments(call)[[2]]
-  is_to_file <- !is.null(call[["file"]]) && !callee(call[["file"]]) %in% c("stdout", "stderr")
-  is_to_console <- callee(call) == "writeLines" && length(call) < 3
-  is_to_file || is_writer(callee(call)) && !is_to_console
-}
-
 # Its arguments, with a call in place of the function that lapply or do.call is to apply.
 applied_arguments <- function(call) {
   parts <- arguments(call)
@@ -102,8 +92,12 @@ targets <- function(expr) {
   if (changes_in_place(expr)) {
     return(root_of(expr))
   }
-  if (callee(expr) == "(") targets(expr[[2]]) else character()
+  if (is_wrapper(expr)) targets(expr[[2]]) else character()
 }
+
+is_wrapper <- function(expr) callee(expr) %in% c("(", wrappers) && length(expr) > 1
+
+unwrapped <- function(expr) if (is_wrapper(expr)) unwrapped(expr[[2]]) else expr
 
 # Those that it may assign, in the order in which they are written.
 targets_within <- function(expr) {
@@ -116,8 +110,8 @@ users_function <- function(name) {
 
 # As main() does.
 works_unseen <- function(expr) {
-  if (callee(expr) == "invisible" && length(expr) > 1) expr <- expr[[2]]
-  callee(expr) == "local" || !is.null(users_function(callee(expr)))
+  name <- callee(unwrapped(expr))
+  name == "local" || !is.null(users_function(name))
 }
 
 # The origins of its parts. `known` has those of the script's variables.
@@ -156,64 +150,11 @@ origin_of_name <- function(name, known) {
   if (is_data_set || grepl(readers, name)) merely_read else written_out
 }
 
-# The calls in it that print or write, but for those in a function that it defines.
-printing_calls <- function(expr) {
-  if (!is.call(expr) || callee(expr) == "function") {
-    return(list())
-  }
-  last_stage <- if (callee(expr) == "%>%") arguments(expr)[[2]] else expr
-  is_captured <- callee(last_stage) == "capture.output" && writes_a_file(last_stage)
-  if (is_printer(callee(last_stage)) || is_captured) {
-    return(list(expr))
-  }
-  unlist(lapply(arguments(expr), printing_calls), recursive = FALSE)
-}
-
-# Those in the functions of the user's own that it calls, if they show more than a fixed text.
-printing_calls_within <- function(expr, entered = character()) {
-  name <- if (is.symbol(expr)) as.character(expr) else callee(expr)
-  own <- if (!name %in% entered) users_function(name)
-  is_definition <- name == "function" && is.call(expr)
-  inner <- if (is_definition) expr[[3]] else if (!is.null(own)) body(own)
-  found <- Filter(function(call) length(all.vars(call)), printing_calls(inner))
-  if (!is.null(inner)) found <- c(found, printing_calls_within(inner, c(entered, name)))
-  parts <- if (is.call(expr) && !is_definition) arguments(expr)
-  c(found, unlist(lapply(parts, printing_calls_within, entered), recursive = FALSE))
-}
-
-# The variables, or parts of them, that a printed expression shows. NA stands for anything that it
-# computes on the way.
-shown_by <- function(expr, variables) {
-  name <- callee(expr)
-  if (is_assignment(expr)) {
-    return(root_of(expr[[2]]))
-  }
-  if (is_path(expr)) {
-    root <- root_of(expr)
-    is_elsewhere <- root == "." || exists(root, parent.env(globalenv()))
-    return(if (root %in% variables) deparse1(expr) else if (!is_elsewhere) NA)
-  }
-  if (!is.call(expr) || name %in% c("::", ":::") || is_chore(expr)) {
-    return(character())
-  }
-  parts <- applied_arguments(expr)
-  if (name %in% c("select", "pull")) parts <- Filter(function(k) !is_column(k, variables), parts)
-  if (only_shows(name, parts)) unlist(lapply(parts, shown_by, variables)) else NA
-}
-
-only_shows <- function(name, parts) {
-  is_percentage <- name == "*" && any(vapply(parts, identical, TRUE, 100))
-  is_known <- is_carrier(name) || is_printer(name) || name %in% formatters || is_percentage
-  is_known && is.null(users_function(name))
-}
-
-is_column <- function(expr, variables) is.symbol(expr) && !as.character(expr) %in% variables
-
 # As x, x$a, x["a"] and x[[1]]$a are.
 is_path <- function(expr) {
   name <- callee(expr)
   is_subscript <- name %in% c("[", "[[") && length(expr) == 3 &&
-    (is.character(expr[[3]]) || name == "[[" && is.numeric(expr[[3]]))
+    (is.character(expr[[3]]) || is.numeric(expr[[3]]))
   is.symbol(expr) || (name %in% c("$", "@") || is_subscript) && is_path(expr[[2]])
 }
 
@@ -230,8 +171,38 @@ is_chore <- function(expr) {
   if (name %in% c("(", "$", "[", "invisible", "suppressMessages", "format") || is_printer(name)) {
     return(length(parts) == 1 && is_chore(parts[[1]]))
   }
-  name %in% chores || grepl(plot_layers, name) && is.null(users_function(name))
+  (name %in% chores || grepl(plot_layers, name)) && is.null(users_function(name))
 }
+
+is_figure <- function(expr) {
+  name <- callee(unwrapped(expr))
+  if (name %in% c("print", "+")) {
+    return(is_figure(unwrapped(expr)[[2]]))
+  }
+  drawers <- c("plot", "ggplot", getNamespaceExports("graphics"), getNamespaceExports("grDevices"))
+  name %in% drawers && is.null(users_function(name))
+}
+
+# It is a constant, or room for results to come. `settings` are variables that count as constants.
+is_setting <- function(expr, settings = character()) {
+  if (!is.call(expr)) {
+    return(!is.symbol(expr) || as.character(expr) %in% c(settings, "T", "F", "pi"))
+  }
+  name <- callee(expr)
+  if (!is.null(users_function(name))) {
+    return(FALSE)
+  }
+  if (name %in% c("numeric", "double", "integer", "character", "logical", "vector")) {
+    return(TRUE)
+  }
+  parts <- arguments(expr)
+  is_filled <- name %in% c("matrix", "array", "rep", "setNames")
+  if (is_filled) parts <- head(parts[!names_of(parts) %in% c("nrow", "ncol", "dim")], 1)
+  is_plain <- is_filled || name %in% operators || is_carrier(name)
+  is_chore(expr) || is_plain && all(vapply(parts, is_setting, TRUE, settings))
+}
+
+names_of <- function(x) if (is.null(names(x))) character(length(x)) else names(x)
 
 one_line <- function(expr, most = 100) {
   users <- options(scipen = 0)

@@ -60,4 +60,5 @@ def not_found(text: str, workspace: Workspace, language: str, option: str) -> Ha
     if workspace.is_nameless:
         names += children(workspace.variables[names[0]].value)
     names += [each.code for each in workspace.printed if not each.is_kept]
+    names += [each.code for each in workspace.lost]
     return HarnessError(f"{option}: {unknown(f'{language} value', text, names)}")

@@ -9,10 +9,11 @@ from harness.commands.diff.partners import partners_of, why_without_partner
 from harness.commands.diff.printed import only_printed
 from harness.commands.diff.request import Request
 from harness.commands.diff.selection import selection_of
+from harness.commands.diff.unchecked import borrowed_files, shared_names, unchecked
 from harness.errors import HarnessError
 from harness.values.forms import Entries, Fitted, Frame
 from harness.values.paths import child_name, is_part, part_text, reached, without
-from harness.values.workspace import Workspace
+from harness.values.workspace import CALL_OF_R, Workspace
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Pairing:
     pairs: list[Pair] = field(default_factory=list)  # in R's order
     unpaired: dict[str, str] = field(default_factory=dict)  # why, by R's name
     left_out: list[str] = field(default_factory=list)  # by the user
+    remedies: dict[str, str] = field(default_factory=dict)  # the option, where it is not --ignore
 
 
 def pairing(r: Workspace, python: Workspace, request: Request) -> Pairing:
@@ -29,12 +31,18 @@ def pairing(r: Workspace, python: Workspace, request: Request) -> Pairing:
     found = Pairing()
     for name in r.value_names:
         _add_variable(found, name, sides)
-    for code, line in only_printed(r, selection, found.unpaired).items():
-        if request.only or code in request.ignore:
-            found.left_out.append(code)
-        else:
-            why = f"R only prints or writes this, at line {line}. Keep it in a variable."
-            found.unpaired.setdefault(code, why)
+    printed = only_printed(sides, list(found.unpaired), shared_names(r, request.shared))
+    for name, variable, why in [*((code, "", why) for code, why in printed), *unchecked(sides)]:
+        is_ignored = name in request.ignore or variable in request.ignore
+        # Where Python starts R, the values that were asked for are in doubt too.
+        is_omitted = name != CALL_OF_R and (request.only or selection.leaves_out(variable))
+        if not (is_ignored or is_omitted):
+            found.unpaired.setdefault(name, why)
+        elif name not in found.left_out:
+            found.left_out.append(name)
+    for name, why, option in borrowed_files(python, request.shared):
+        found.unpaired[name] = why
+        found.remedies[name] = option
     found.left_out += _ignored_parts(sides)
     return found
 

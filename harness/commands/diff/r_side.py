@@ -4,11 +4,13 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from harness.commands.diff.old_recordings import blind_spot, unused_names
 from harness.commands.diff.request import Request
 from harness.errors import HarnessError, listed
 from harness.sides.opened_files import changes
 from harness.sides.r_script import run_r_script, saved_plainly
 from harness.sides.rscript import NoRscriptError, chosen_rscript
+from harness.sides.startup_files import startup_changes
 from harness.storage.script_recording import (
     ScriptLog,
     read_script_recording,
@@ -18,7 +20,7 @@ from harness.study.user_code import SourceFile
 from harness.tables.saved_values import as_workspace, read_plain_values, read_saved
 from harness.tables.unpacking import unpacked
 from harness.values.forms import needs_r
-from harness.values.workspace import Printed, Variable, Workspace
+from harness.values.workspace import Lost, Printed, Variable, Workspace, Written
 
 _HOW_TO_GET_R = "Any R from 4.2 on will do, and --rscript PATH chooses it."
 
@@ -26,7 +28,8 @@ _HOW_TO_GET_R = "Any R from 4.2 on will do, and --rscript PATH chooses it."
 def of_script(path: Path, request: Request, record: Path | None) -> Workspace:
     script = SourceFile.read(path, "r")
     try:
-        log, values = run_r_script(script, chosen_rscript(request.rscript), request.timeout)
+        rscript = chosen_rscript(request.rscript)
+        log, values, period = run_r_script(script, rscript, request.timeout)
     except NoRscriptError as error:
         raise HarnessError(
             f"Running {path.name} needs a working R, but {error}\n{_HOW_TO_GET_R} Or give a file "
@@ -35,7 +38,7 @@ def of_script(path: Path, request: Request, record: Path | None) -> Workspace:
     if record:
         log["places"].append(os.path.relpath(script.path, record.resolve().parent))
         write_script_recording(record, log, values)
-    return _workspace(log, values, "script")
+    return _workspace(log, values, "script", Written(_written(log, [Path()]), period))
 
 
 def of_recording(path: Path) -> Workspace:
@@ -46,26 +49,57 @@ def of_recording(path: Path) -> Workspace:
         Path(from_here),
         path.with_name(log["script"]),
     ]
+    code = None
     for place in dict.fromkeys(each.resolve() for each in places if each.is_file()):
         script = SourceFile.read(place, "r")
-        is_same = script.text_digest == log["digest"]
-        found = list(changes(log["opened"], script)) if is_same else [f"{place} has changed"]
-        if found:
+        code = script.text
+        if found := _changes(log, script):
             raise HarnessError(
                 f"{path} is out of date: {listed(found)}. Record it again: diff {log['script']} "
                 f"PYTHON_SIDE --record {path}."
             )
-    return _workspace(log, values, "recording")
+    folders = [Path(), *(each.parent / log["folder"] for each in places)]
+    workspace = _workspace(log, values, "recording", Written(_written(log, folders)))
+    if log["format"] > 1:
+        return workspace
+    return replace(workspace, uncalled=unused_names(log, code), blind_spot=blind_spot(log, code))
 
 
-def _workspace(log: ScriptLog, rds: bytes, source: str) -> Workspace:
+def _changes(log: ScriptLog, script: SourceFile) -> list[str]:
+    if script.text_digest != log["digest"]:
+        return [f"{script.path} has changed"]
+    found = list(changes(log["opened"], script))
+    if log["format"] > 1:
+        found += startup_changes(log["startup"], log["home"], script.path.parent / log["folder"])
+    return found
+
+
+def _written(log: ScriptLog, folders: list[Path]) -> dict[str, str]:
+    """`folders` are where R's working folder may be now."""
+    return {
+        os.path.realpath(place): name
+        for name, in_full in log["written"]
+        for place in (in_full, *(folder / name for folder in folders))
+        if place
+    }
+
+
+def _workspace(log: ScriptLog, rds: bytes, source: str, written: Written) -> Workspace:
     values = read_plain_values(rds)
     variables = {
         each["name"]: Variable(value, each["line"], each["code"], each["is_evidence"], each["drew"])
         for each, value in zip(log["variables"], values.values(), strict=True)
     }
-    printed = [Printed(**each) for each in log["printed"]]
-    return Workspace(log["script"], source, variables, printed=printed, versions=log["versions"])
+    return Workspace(
+        log["script"],
+        source,
+        variables,
+        printed=[Printed(**each) for each in log["printed"]],
+        versions=log["versions"],
+        lost=[Lost(**each) for each in log["lost"]],
+        uncalled=log["uncalled"],
+        written=written,
+    )
 
 
 def of_file(path: Path, request: Request) -> Workspace:

@@ -59,8 +59,8 @@ class Selection:
 
 def selection_of(request: Request, r: Workspace, python: Workspace) -> Selection:
     given = [_given(name, other, r, python) for name, other in request.pairs.items()]
-    printed = {each.code for each in r.printed}
-    ignored = [text for text in request.ignore if text in r.variables or text not in printed]
+    further = r.further_names
+    ignored = [text for text in request.ignore if text in r.variables or text not in further]
     return Selection(
         given=given,
         only={text: _place_in_r(text, r, "--only") for text in request.only},

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,12 @@ from harness.errors import HarnessError
 from harness.execution.worker import Worker
 from harness.sides.python_script import get_ready, run_python_script
 from harness.sides.scripts import prepared_run, run_in_worker
+from harness.sides.written_files import changed_at
 from harness.storage.files import check_writable
 from harness.storage.script_recording import is_script_recording, members
 from harness.study.user_code import SourceFile
 from harness.values.forms import children
-from harness.values.of_namespace import Wanted, values_among
+from harness.values.of_namespace import Wanted, definitions_in, values_among
 from harness.values.workspace import Variable, Workspace
 
 _NOTEBOOKS = {
@@ -71,12 +73,21 @@ def workspaces(
     paths = list(request.pairs.values())
     if path is None or not _ends(path, ".py"):
         r = _r_workspace(r_given, request, record)
-        return r, r_side.of_file(path, request) if path else _of_objects(python_given, paths)
+        return r, _of_file(path, request, r) if path else _of_objects(python_given, paths)
     with closing(Worker()) as worker:
         worker.start(get_ready)
         r = _r_workspace(r_given, request, record)
         with prepared_run(SourceFile.read(path, "python"), request.timeout) as run:
-            return r, run_in_worker(worker, run_python_script, run, Wanted(_names_in(r), paths))
+            wanted = Wanted(_names_in(r), paths)
+            return r, run_in_worker(worker, run_python_script, run, wanted, r.written)
+
+
+def _of_file(path: Path, request: Request, r: Workspace) -> Workspace:
+    """Python's side, which R's script may just have written over."""
+    real = os.path.realpath(path)
+    first, last = r.written.period
+    is_rs = real in r.written.names or first <= changed_at(real) <= last
+    return replace(r_side.of_file(path, request), borrowed=[real] if is_rs else [])
 
 
 def _r_workspace(given: Any, request: Request, record: Path | None) -> Workspace:
@@ -104,4 +115,6 @@ def _of_objects(given: Any, paths: list[str]) -> Workspace:
     values, reached = values_among(named, Wanted(list(named), paths))
     variables = {name: Variable(value) for name, value in values.items()}
     label = f"a {type(given).__name__}"
-    return Workspace(label, "values", variables, is_lone, reached=reached)
+    return Workspace(
+        label, "values", variables, is_lone, reached=reached, definitions=definitions_in(named)
+    )

@@ -100,7 +100,7 @@ def test_what_r_only_prints_is_unpaired():
         invisible(lapply("stats", library, character.only = TRUE))
         x <- c(1, 2, 6) * 2
         x
-        print(round(x, 2)); cat(sprintf("%.1f%% of %d", 100 * x[1], length(x)), "\\n"); str(x)
+        print(x); cat(sprintf("%s%% of %d", x[1], length(x)), "\\n"); str(x)
         for (i in 1:2) cat("round", i, "\\n")
         hist(x); dev.off(); message("done")
         mean(x)

@@ -1,0 +1,91 @@
+# The functions that a script defines, and whether it calls them.
+
+# Those of the user's own that it names, and those that they name in turn.
+functions_in <- function(expr) {
+  found <- list()
+  waiting <- names_in(expr)
+  while (length(waiting)) {
+    fresh <- Filter(is.function, mget(unique(waiting), globalenv(), ifnotfound = list(NULL)))
+    fresh <- Filter(is_users, fresh[!names(fresh) %in% names(found)])
+    found <- c(found, fresh)
+    waiting <- unlist(lapply(fresh, function(each) names_in(body(each))), use.names = FALSE)
+  }
+  found
+}
+
+names_in <- function(expr) {
+  text <- if (callee(expr) == "do.call" && is.character(expr[[2]])) expr[[2]]
+  setdiff(c(all.names(expr), text, if (is_assignment(expr)) names_in(expr[[3]])), "")
+}
+
+is_users <- function(x) typeof(x) == "closure" && !isS4(x) && !isNamespace(environment(x))
+
+# A call leaves a file in `folder`, so that one in a forked process or on a cluster is known too.
+# This travels along with a watched function, and so holds little.
+new_functions <- function(folder) {
+  dir.create(folder)
+  list2env(list(folder = folder, statement = 0, makers = numeric()), parent = baseenv())
+}
+
+# The variable's function gets a first statement that notes the call. `number` has made it.
+watch_calls <- function(functions, name, number) {
+  given <- get(name, globalenv())
+  if (!is_users(given) || bindingIsLocked(name, globalenv())) {
+    return()
+  }
+  if (!length(functions$makers)) hide_notes()
+  functions$makers[name] <- number
+  id <- paste(number, match(name, names(functions$makers)))
+  code <- whole_body(given)
+  if (is_noting(code) && identical(environment(code[[2]][[1]])$id, id)) {
+    return()
+  }
+  note <- new_note
+  environment(note) <- functions
+  code <- block(as.call(list(note(id))), code)
+  watched <- as.function(c(as.list(formals(given)), list(code)), environment(given))
+  attributes(watched) <- attributes(given)
+  assign(name, watched, globalenv())
+}
+
+# It is run within `functions`.
+new_note <- function(id) {
+  force(id)
+  noted <- numeric()
+  structure(is_note = TRUE, function() {
+    if (!any(noted == statement)) {
+      noted <<- c(noted, statement)
+      file.create(file.path(folder, paste(id, statement)), showWarnings = FALSE)
+    }
+  })
+}
+
+is_noting <- function(code) {
+  is.call(code) && length(code) == 3 && is.call(code[[2]]) &&
+    isTRUE(attr(code[[2]][[1]], "is_note"))
+}
+
+whole_body <- base::body
+
+# A script may take a function's body apart, as D(body(f), "x") does. R's compiler needs it whole.
+hide_notes <- function() {
+  replace_in_base("body", function(fun = sys.function(sys.parent())) {
+    if (is.character(fun)) fun <- get(fun, parent.frame(), mode = "function")
+    code <- whole_body(fun)
+    if (environmentName(topenv(parent.frame())) != "compiler") {
+      while (is_noting(code)) code <- code[[3]]
+    }
+    code
+  })
+}
+
+# A call for a figure, as in plot(ecdf), leaves nothing to compare.
+uncalled_functions <- function(log) {
+  makers <- log$functions$makers
+  calls <- list.files(log$functions$folder)
+  callers <- as.numeric(sub(".* ", "", calls))
+  counts <- vapply(callers, function(k) k > 0 && !is_figure(log$statements[[k]]$expr), TRUE)
+  is_called <- paste(makers, seq_along(makers)) %in% sub(" [^ ]*$", "", calls[counts])
+  functions <- names(Filter(is_users, log$values[names(log$variables)]))
+  as.character(setdiff(functions, names(makers)[is_called]))
+}
