@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from python_impl.stepwise import Stepwise as Stepwise
     from python_impl.stepwise import step as step
     from python_impl.support_vectors import UnscaledWarning as UnscaledWarning
+    from python_impl.svm import ScaledFactorWarning as ScaledFactorWarning
     from python_impl.svm import Svm as Svm
     from python_impl.validation import validate as validate
 
@@ -68,6 +69,7 @@ _MODULES = {
     "Ranger": "ranger",
     "Roc": "proc.curve",
     "Rpart": "rpart",
+    "ScaledFactorWarning": "svm",
     "SklearnForest": "sklearn_forest",
     "Stepwise": "stepwise",
     "SmallFoldsWarning": "cv_measures",

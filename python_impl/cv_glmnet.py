@@ -12,6 +12,7 @@ from python_impl.classifier import Predicted, TwoClassEstimator, UnfittableError
 from python_impl.cv_measures import MEASURES, Fold, measure_for, summarised
 from python_impl.glmnet import Glmnet, numbers_for_each, row_weights
 from python_impl.glmnet_path import fit_path, with_glmnets_rounding
+from python_impl.r_functions import CV_GLMNET, ports
 from python_impl.rrandom import RandomState, as_stream
 from python_impl.settings import FLAG, Choice, Count, Range
 
@@ -60,6 +61,7 @@ class CvGlmnet(TwoClassEstimator):
         "grouped": FLAG,
     }
 
+    @ports(CV_GLMNET)
     def __init__(
         self,
         alpha: float = 1.0,

@@ -16,6 +16,7 @@ from python_impl.classifier import (
 from python_impl.frames import recoded, without_unused
 from python_impl.kernels import boosting
 from python_impl.kernels.sorting import order_ties_by_row
+from python_impl.r_functions import GBM, ports
 from python_impl.rrandom import RandomState, as_stream
 from python_impl.settings import FLAG, POSITIVE, SHARE, SPELLED_OUT, Count
 
@@ -49,6 +50,7 @@ class Gbm(TwoClassEstimator):
         "verbose": SPELLED_OUT["verbose"],
     }
 
+    @ports(GBM)
     def __init__(
         self,
         n_trees: int = 100,

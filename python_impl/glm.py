@@ -20,6 +20,7 @@ from python_impl.classifier import (
 from python_impl.contrasts import contrasts
 from python_impl.frames import without_unused
 from python_impl.kernels import irls
+from python_impl.r_functions import GLM, ports
 from python_impl.rounding import r_sum
 from python_impl.settings import POSITIVE, SPELLED_OUT, Count
 
@@ -48,6 +49,7 @@ class Glm(TwoClassEstimator):
 
     rules = {"epsilon": POSITIVE, "maxit": Count(1), "family": SPELLED_OUT["family"]}
 
+    @ports(GLM)
     def __init__(self, epsilon: float = 1e-8, maxit: int = 25, family: str = "binomial") -> None:
         self.epsilon = epsilon
         self.maxit = maxit

@@ -13,6 +13,7 @@ from python_impl.arrays import Floats, Ints
 from python_impl.classifier import FailedFitError, Predicted, TwoClassEstimator, both_columns
 from python_impl.glmnet_path import SAME_LAMBDA, Plan, fit_path
 from python_impl.kernels import design_matrix, sums
+from python_impl.r_functions import GLMNET, ports
 from python_impl.settings import FLAG, SPELLED_OUT, Count, Range
 
 
@@ -53,6 +54,7 @@ class Glmnet(TwoClassEstimator):
         "family": SPELLED_OUT["family"],
     }
 
+    @ports(GLMNET)
     def __init__(
         self,
         alpha: float = 1.0,

@@ -9,6 +9,7 @@ from python_impl.classifier import FailedFitError, Predicted, TwoClassEstimator,
 from python_impl.contrasts import contrasts
 from python_impl.frames import FactorColumn
 from python_impl.kernels import neighbours
+from python_impl.r_functions import KNN, ports
 from python_impl.rrandom import RandomState, as_stream
 from python_impl.settings import Count
 
@@ -32,6 +33,7 @@ class Knn(TwoClassEstimator):
 
     rules = {"k": Count(1, truncated=True)}
 
+    @ports(KNN)
     def __init__(self, k: int = 5, random_state: RandomState = None) -> None:
         self.k = k
         self.random_state = random_state

@@ -16,6 +16,7 @@ from python_impl.kernels.breiman_keys import keyed_columns
 from python_impl.kernels.breiman_levels import MOST_LEVELS
 from python_impl.kernels.breiman_splits import search_of
 from python_impl.per_class import ByClass, CountOrByClass, PerClass, in_order
+from python_impl.r_functions import RANDOM_FOREST, ports
 from python_impl.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import FLAG, POSITIVE, SHARE, Choice, Count, Range
 
@@ -76,6 +77,7 @@ class RandomForest(TwoClassEstimator):
         "do_trace": Choice((False,)),
     }
 
+    @ports(RANDOM_FOREST)
     def __init__(
         self,
         ntree: int = 500,

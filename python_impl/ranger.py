@@ -17,6 +17,7 @@ from python_impl.kernels.forest_permutation import Table, accuracy_losses
 from python_impl.kernels.forest_splits import Columns
 from python_impl.kernels.level_sets import MOST_LEVELS
 from python_impl.kernels.sorting_network import networks
+from python_impl.r_functions import RANGER, ports
 from python_impl.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import FLAG, INTEGER_MAX, SHARE, SPELLED_OUT, Choice, Count
 from python_impl.threads import in_threads, thread_count
@@ -68,6 +69,7 @@ class Ranger(TwoClassEstimator):
         "importance": Choice(("none", "impurity", "permutation"), optional=True),
     }
 
+    @ports(RANGER)
     def __init__(
         self,
         num_trees: int = 500,

@@ -13,6 +13,7 @@ from python_impl.arrays import Flags, Floats, Ints
 from python_impl.classifier import FailedFitError, Predicted, TwoClassEstimator, UnfittableError
 from python_impl.kernels.rpart_splits import Rules
 from python_impl.kernels.rpart_tree import last_nodes
+from python_impl.r_functions import RPART, ports
 from python_impl.rpart_fitting import calls_second, class_shares, fit_tree
 from python_impl.rpart_tables import NamedTree
 from python_impl.rrandom import RandomState, as_stream
@@ -56,6 +57,7 @@ class Rpart(TwoClassEstimator):
         "surrogatestyle": Choice((0,)),
     }
 
+    @ports(RPART)
     def __init__(
         self,
         cp: float = 0.01,

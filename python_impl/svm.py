@@ -1,5 +1,6 @@
 """e1071's support vector machine."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
@@ -15,7 +16,9 @@ from python_impl.factors import level_text
 from python_impl.frames import FactorColumn, Factors, factors_of
 from python_impl.kernels import svm
 from python_impl.libsvm import LibsvmProblem
+from python_impl.names import needs_backticks
 from python_impl.platt import Platt, Sigmoid
+from python_impl.r_functions import SVM, ports
 from python_impl.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import FLAG, POSITIVE, Choice, Range
 from python_impl.support_vectors import (
@@ -31,6 +34,10 @@ FOLDS = 5
 LEAST_PROBABILITY = 1e-7
 
 
+class ScaledFactorWarning(UserWarning):
+    """A factor's name needs backticks in R, and so svm scales its columns."""
+
+
 class Svm(SupportVectorEstimator):
     """``e1071::svm(y ~ ., d)``: from the same seed, R's machine and R's probabilities.
 
@@ -43,8 +50,9 @@ class Svm(SupportVectorEstimator):
     kernel : ``"radial"`` or ``"linear"``.
     cost : the price of a row on the wrong side of the margin.
     gamma : of the radial kernel; None is 1 over the number of columns, with factors coded.
-    scale : whether to standardise the columns that are no factors. If one of them is constant,
-        R scales none. Neither does this, and it gives an `UnscaledWarning`.
+    scale : whether to standardise the columns that are no factors. As in R, a factor whose name
+        needs backticks is scaled too, with a `ScaledFactorWarning`. If one of these columns is
+        constant, R scales none. Neither does this, and it gives an `UnscaledWarning`.
     tolerance : of the solver's stopping rule.
     class_weights : multipliers of the cost, as a dict by class, or ``"inverse"`` for 1 over each
         class's number of rows.
@@ -74,6 +82,7 @@ class Svm(SupportVectorEstimator):
         "type": Choice(("C-classification",)),
     }
 
+    @ports(SVM)
     def __init__(
         self,
         kernel: str = "radial",
@@ -101,10 +110,9 @@ class Svm(SupportVectorEstimator):
             raise UnfittableError("These rows are of one class, and svm needs two.")
         self._codings = _codings(self.factors_)
         design = self._design(x)
-        is_number = np.repeat(
-            [column not in self.factors_ for column in range(x.shape[1])], self._widths()
-        )
-        self._scaling = Scaling.of(design, is_number & bool(self.scale))
+        left_alone = self.factors_.keys() - self._overlooked_factors()
+        wanted = np.repeat([k not in left_alone for k in range(x.shape[1])], self._widths())
+        self._scaling = Scaling.of(design, wanted & bool(self.scale))
         gamma = self._checked("gamma")
         self.gamma_ = 1 / design.shape[1] if gamma is None else gamma
         # libsvm's positive class is that of the first row.
@@ -126,6 +134,20 @@ class Svm(SupportVectorEstimator):
         self.coefs_ = self._machine.weights
         self.rho_ = self._machine.rho
         self.n_sv_ = np.bincount(self.coefs_ < 0, minlength=2)
+
+    def _overlooked_factors(self) -> list[int]:
+        """svm seeks the factors' bare names among the formula's terms, which have backticks."""
+        return [column for column, factor in self.factors_.items() if needs_backticks(factor.name)]
+
+    def warn_of_faults(self) -> None:
+        super().warn_of_faults()
+        if self.scale and (overlooked := self._overlooked_factors()):
+            names = ", ".join(repr(self.factors_[column].name) for column in overlooked[:5])
+            message = (
+                f"As in R, factors whose names need backticks are not spared scaling: {names}. "
+                "If R's table has other names, as read.csv makes a.b of 'a b', use those here."
+            )
+            warnings.warn(message, ScaledFactorWarning, stacklevel=3)
 
     def predict(self, X: ArrayLike, probability: bool = False) -> NDArray[Any]:
         """The class on a row's side of the boundary or, with `probability`, the likelier one.

@@ -38,7 +38,12 @@ def estimator(model: Model, stream: RRandom) -> Any:
 
 def as_given(x: Any, model: Model) -> Any:
     """The features as the model takes them. A ported procedure hands on DataFrames."""
-    return as_frame(x, model.columns) if model.factors and isinstance(x, np.ndarray) else x
+    x = as_frame(x, model.columns) if model.factors and isinstance(x, np.ndarray) else x
+    if model.name == "svm" and isinstance(x, pd.DataFrame):
+        # R's side has plain names, and numbers for True and False. svm's scaling depends on both.
+        x = x.astype(dict.fromkeys(x.select_dtypes("bool"), float))
+        return x.set_axis([f"Y{number + 1}" for number in range(x.shape[1])], axis=1)
+    return x
 
 
 def built_in_fitter(model: Model) -> Fitter:
@@ -107,9 +112,10 @@ def grid_fitter(model: Model, x: Floats, y: Ints, stream: RRandom) -> tuple[Fitt
 
 def _untuned_and_pinned(model: Model) -> tuple[dict[str, Any], dict[str, Any]]:
     settings = _in_our_names(model)
-    tunable = MODELS[str(_learner(model).in_caret)].parameters
+    caret_model = MODELS[str(_learner(model).in_caret)]
+    tunable = caret_model.parameters
     pinned = {theirs: settings.pop(ours) for theirs, ours in tunable.items() if ours in settings}
-    return settings, pinned
+    return caret_model.packed(settings), pinned
 
 
 def _default_grid(model: Model, x: Floats, y: Ints, stream: RRandom) -> pd.DataFrame:

@@ -6,10 +6,22 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from python_impl.caret.model import CaretModel, Setting, expand_grid
+from python_impl.r_functions import RFunction, ignored
 from python_impl.settings import SPELLED_OUT
 
 Grid: TypeAlias = pd.DataFrame | Mapping[str, Any]
-_RENAMED = ("tr_control", "tune_grid", "tune_length", "pre_process")
+TRAIN = RFunction(
+    "train",
+    "x y method preProcess",
+    "weights metric maximize trControl tuneGrid tuneLength form data subset na.action contrasts",
+)
+_OF_OUR_TRAIN = ("method", "pre_process", "tr_control", "tune_grid", "tune_length")
+# caret's inner functions name these themselves, so R stops at a second.
+_INNER = RFunction(
+    "caret",
+    "",
+    "wts info ppOpts ctrl lev testing tuneValue obsLevels pp last sampling classProbs param",
+)
 
 
 def given_grid(caret_model: CaretModel, given: Grid) -> pd.DataFrame:
@@ -29,28 +41,39 @@ def given_grid(caret_model: CaretModel, given: Grid) -> pd.DataFrame:
 
 def fixed_settings(caret_model: CaretModel, settings: Setting, class_probs: bool) -> Setting:
     """What every fit gets beside its row of the grid."""
-    given = dict(settings)
-    for name in SPELLED_OUT.keys() & given:
-        SPELLED_OUT[name].check(name, given.pop(name))
+    given = {
+        name: value
+        for name, value in settings.items()
+        if not (name in SPELLED_OUT and SPELLED_OUT[name].admits(value))
+    }
     implied = caret_model.for_class_probs(class_probs)
-    free = set(caret_model.estimator().get_params())
-    free -= {"random_state", "n_jobs", *SPELLED_OUT, *caret_model.parameters.values(), *implied}
-    for name in given:
-        if name in caret_model.parameters.values():
-            raise ValueError(f"{name} is tuned; give its value in tune_grid.")
-        if name in implied:
-            raise ValueError(f"caret sets {name} itself, from TrainControl's class_probs.")
+    free = caret_model.keywords() - {"random_state", "n_jobs", *SPELLED_OUT, *implied}
+    for name, value in given.items():
         if name not in free:
-            raise ValueError(_refusal(name, caret_model.name, sorted(free)))
-    return given | implied
+            raise ValueError(_refusal(caret_model, name, value, sorted(free)))
+    return caret_model.unpacked(given) | implied
 
 
-def _refusal(name: str, method: str, free: list[str]) -> str:
-    for ours in (*_RENAMED, *free):
-        if _letters(ours).startswith(_letters(name)):  # R takes the start of a name too.
-            return f"{name} is not a keyword here. Did you mean {ours}?"
-    return f"{name} is not ported. Beside its grid, {method} takes {', '.join(free) or 'nothing'}."
-
-
-def _letters(name: str) -> str:
-    return name.lower().replace("_", "").replace(".", "")
+def _refusal(caret_model: CaretModel, name: str, value: Any, free: list[str]) -> str:
+    """Whatever it suggests gives the model that R gives for this argument."""
+    function = caret_model.in_r
+    takes = f"Beside its grid, {caret_model.name} takes {', '.join(free) or 'nothing'}."
+    if name == "weights" and not caret_model.uses_weights:
+        return f"{ignored(name, value, f'caret does not hand it to {function.name}')} {takes}"
+    if TRAIN.meanings(name):
+        return TRAIN.refusal(name, value, _OF_OUR_TRAIN)
+    if _INNER.meanings(name):
+        return f"train has no argument {name}, and R stops at it too. {takes}"
+    if reason := caret_model.why_overridden(name, value):
+        return reason
+    if function.ignores(name):
+        return ignored(name, value, f"neither train nor {function.name} has such an argument")
+    if name in SPELLED_OUT and function.meanings(name):
+        return f"{name} must be {SPELLED_OUT[name]}; got {value!r}."
+    if name in caret_model.parameters.values():
+        return f"{name} is tuned; give its value in tune_grid."
+    if name in caret_model.for_class_probs(True):
+        return f"{name} is not ported as a keyword: TrainControl's class_probs sets it."
+    if name in caret_model.of_kernel:
+        return f"{caret_model.name} has its own kernel, and takes no {name}."
+    return f"{function.refusal(name, value, free)} {takes}"

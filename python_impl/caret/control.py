@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from python_impl.arrays import Ints
 from python_impl.caret.splitting import BALANCINGS, create_folds, create_multi_folds, named
 from python_impl.caret.summary import SUMMARIES
+from python_impl.r_functions import ignored
 from python_impl.resampling import Bootstrap, Counts, checked_rows
 from python_impl.rrandom import RRandom
 from python_impl.settings import FLAG, Choice, Count
@@ -34,7 +35,8 @@ class TrainControl:
     index : the training rows of each resample, counted from 0, in place of drawn ones. A dict,
         such as `create_multi_folds` gives, also names them.
     class_probs : whether to predict probabilities. ``twoClassSummary`` implies it.
-    summary_function : ``defaultSummary`` or ``twoClassSummary``; None is the one with the metric.
+    summary_function : ``defaultSummary`` or ``twoClassSummary``. None is ``defaultSummary``, with
+        one exception: ``metric="ROC"`` without `class_probs`, which caret refuses, stands for both.
     return_resamp : which settings ``resample`` has rows for: ``final``, ``all`` or ``none``.
     save_predictions : likewise for ``pred``. True is ``all``, and False is ``none``.
     sampling : ``down`` or ``up`` balances the classes in the training rows of every fit.
@@ -70,19 +72,34 @@ class TrainControl:
         Choice((False,)).check("verbose_iter", self.verbose_iter)
         FLAG.check("allow_parallel", self.allow_parallel)
         if self.repeats != 1 and self.method != "repeatedcv":
-            raise ValueError(f"repeats has no meaning for {self.method!r}; use 'repeatedcv'.")
+            reason = f"it counts only under 'repeatedcv', and the method is {self.method!r}"
+            raise ValueError(ignored("repeats", self.repeats, reason))
 
     def scoring(self, metric: str) -> tuple["TrainControl", str]:
         """This control with all that the metric implies, and the metric that caret will use."""
         has = {each: name for name, summary in SUMMARIES.items() for each in summary.metrics}
         Choice(has).check("metric", metric)
         name = self.summary_function or has[metric]
+        if self.summary_function is None and name == "twoClassSummary":
+            self._refuse_if_caret_falls_back(metric)
         if name != has[metric]:
             first = SUMMARIES[name].metrics[0]
             warnings.warn(f"{name} has no {metric}. As in caret, {first} is used.", stacklevel=2)
             metric = first
         class_probs = self.class_probs or name == "twoClassSummary"
         return replace(self, summary_function=name, class_probs=class_probs), metric
+
+    def _refuse_if_caret_falls_back(self, metric: str) -> None:
+        """The call could be a port of either of two R scripts, which choose different models."""
+        caret_stops = metric == "ROC" and not self.class_probs
+        chooses_nothing = self.method == "none" and self.class_probs
+        if not (caret_stops or chooses_nothing):
+            raise ValueError(
+                f"R ignores metric={metric!r} unless the summary function is twoClassSummary: "
+                "caret warns, and tunes on Accuracy. Leave out the metric to get that model. If "
+                "the R script has summaryFunction = twoClassSummary, pass "
+                "TrainControl(class_probs=True, summary_function='twoClassSummary')."
+            )
 
     def resamples(self, y: Ints, levels: Sequence[Any], stream: RRandom) -> dict[str, Ints]:
         """The training rows of each resample, under caret's name for it. y numbers `levels`."""

@@ -11,6 +11,7 @@ import pandas as pd
 from python_impl.arrays import Floats, Ints
 from python_impl.classifier import Names, Predicted, TwoClassEstimator
 from python_impl.frames import Factors
+from python_impl.r_functions import RFunction
 from python_impl.rrandom import RRandom
 
 Setting = dict[str, Any]
@@ -59,9 +60,28 @@ class CaretModel:
 
     name: str
     estimator: type[TwoClassEstimator]
+    in_r: RFunction  # what caret calls, with the arguments that it names itself
+    uses_weights = False  # whether caret hands on train's weights
+    of_kernel: Setting = {}  # the estimator's settings that the method's name decides
     # caret's name for each tuned parameter, in caret's order, and the estimator's name for it.
     parameters: Mapping[str, str | None]
     takes_missing = False  # values of any column, with no imputation
+
+    def keywords(self) -> set[str]:
+        """What ``train`` can hand on to the learner."""
+        return set(self.estimator().get_params()) - {*self.parameters.values(), *self.of_kernel}
+
+    def why_overridden(self, name: str, value: Any) -> str | None:
+        """For an argument that the learner knows, and that has no effect under caret."""
+        return None
+
+    def packed(self, settings: Setting) -> Setting:
+        """The estimator's settings as keywords of ``train``."""
+        return settings
+
+    def unpacked(self, keywords: Setting) -> Setting:
+        """Keywords of ``train`` as the estimator's settings."""
+        return keywords
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:
         """It takes from `stream` the draws that caret's takes."""

@@ -21,6 +21,7 @@ from python_impl.caret.transformations import (
 )
 from python_impl.classifier import FailedFitError
 from python_impl.moments import correlations, extremes
+from python_impl.r_functions import PRE_PROCESS, ports
 from python_impl.settings import SHARE, Choice, Count
 
 IMPUTATIONS = ("medianImpute", "knnImpute")
@@ -58,6 +59,7 @@ class PreProcess(TransformerMixin, BaseEstimator):
         **filters.RULES,
     }
 
+    @ports(PRE_PROCESS)
     def __init__(
         self,
         method: str | Sequence[str] = ("center", "scale"),

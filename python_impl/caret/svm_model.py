@@ -4,6 +4,7 @@ from typing import Any
 
 from python_impl.caret.model import CaretModel, Setting, TrainingRows
 from python_impl.ksvm import Ksvm
+from python_impl.r_functions import KSVM
 from python_impl.rrandom import RRandom
 
 
@@ -15,7 +16,6 @@ def usual_costs(length: int) -> list[float]:
 class SvmInCaret(CaretModel):
     """A machine with one kernel, on a matrix of numbers."""
 
-    of_kernel: Setting  # the estimator's settings that the method's name decides
     probability_switch: str  # the estimator's setting that asks for probabilities
 
     def has_probabilities(self, class_probs: bool) -> bool:
@@ -25,8 +25,6 @@ class SvmInCaret(CaretModel):
         return {self.probability_switch: class_probs}
 
     def fit(self, rows: TrainingRows, setting: Setting, fixed: Setting, stream: RRandom) -> Any:
-        for name in self.of_kernel.keys() & fixed:
-            raise ValueError(f"{self.name} has its own kernel, and takes no {name}.")
         for factor in rows.factors.values():
             raise ValueError(
                 f"Column {factor.name!r} is a factor, and caret's {self.name} takes numbers. "
@@ -40,6 +38,7 @@ class SvmInCaret(CaretModel):
 
 class KernlabInCaret(SvmInCaret):
     estimator = Ksvm
+    in_r = KSVM.given("x y kernel C prob.model")
     probability_switch = "prob_model"
 
     def predicts_rows_alone(self, model: Any) -> bool:

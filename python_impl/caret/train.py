@@ -39,11 +39,12 @@ class Train(TwoClassEstimator):
     tune_grid : a DataFrame of settings, or a dict that is crossed as by ``expand.grid``. It needs
         every tuned parameter, under caret's name or that name in snake case.
     tune_length : values of each parameter in the default grid; None is 3, or 1 under ``none``.
-    settings : the learner's other parameters, such as ``{"num_trees": 100}``.
+    settings : the learner's other parameters, such as ``{"num_trees": 100}``. One that R would
+        ignore is refused. Those of ``rpart.control`` go in ``control``, a dict.
     random_state : as ``set.seed`` before the call. An ``RRandom`` moves on as R's stream does.
     n_jobs : threads that fit resamples; the result does not depend on it.
     metric : what the chosen setting maximises: ``Accuracy``, ``Kappa``, ``ROC``, ``Sens`` or
-        ``Spec``. The last three imply ``class_probs=True`` and ``twoClassSummary``.
+        ``Spec``. The last three need ``twoClassSummary``; see `TrainControl`.
     pre_process : methods of `PreProcess`, which is fitted afresh for each fit. With an imputation
         among them, columns of numbers may have missing values. ``rpart`` needs none.
     """

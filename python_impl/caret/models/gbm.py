@@ -11,12 +11,15 @@ from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid
 from python_impl.classifier import Predicted
 from python_impl.gbm import Gbm
+from python_impl.r_functions import GBM_FIT
 from python_impl.rrandom import RRandom
 
 
 class GbmInCaret(CaretModel):
     name = "gbm"
     estimator = Gbm
+    in_r = GBM_FIT.given("x y n.trees interaction.depth n.minobsinnode shrinkage distribution")
+    uses_weights = True
     parameters = {
         "n.trees": "n_trees",
         "interaction.depth": "interaction_depth",

@@ -8,12 +8,15 @@ from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid
 from python_impl.classifier import Predicted
 from python_impl.glm import Glm
+from python_impl.r_functions import GLM
 from python_impl.rrandom import RRandom
 
 
 class GlmInCaret(CaretModel):
     name = "glm"
     estimator = Glm
+    in_r = GLM.given("formula data family")
+    uses_weights = True
     parameters = {"parameter": None}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:

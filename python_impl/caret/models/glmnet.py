@@ -9,12 +9,15 @@ from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, evenly, expand_grid
 from python_impl.classifier import Predicted
 from python_impl.glmnet import Glmnet
+from python_impl.r_functions import GLMNET
 from python_impl.rrandom import RRandom
 
 
 class GlmnetInCaret(CaretModel):
     name = "glmnet"
     estimator = Glmnet
+    in_r = GLMNET.given("x y alpha family")
+    uses_weights = True
     parameters = {"alpha": "alpha", "lambda": "s"}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:

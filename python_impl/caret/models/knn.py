@@ -6,12 +6,14 @@ import pandas as pd
 
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid
 from python_impl.knn import Knn
+from python_impl.r_functions import KNN
 from python_impl.rrandom import RRandom
 
 
 class KnnInCaret(CaretModel):
     name = "knn"
     estimator = Knn
+    in_r = KNN.given("k")
     parameters = {"k": "k"}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid, mtry_values
 from python_impl.classifier import Predicted
+from python_impl.r_functions import RANGER
 from python_impl.ranger import Ranger
 from python_impl.rrandom import RRandom
 
@@ -15,6 +16,10 @@ from python_impl.rrandom import RRandom
 class RangerInCaret(CaretModel):
     name = "ranger"
     estimator = Ranger
+    in_r = RANGER.given(
+        "data mtry min.node.size splitrule write.forest probability dependent.variable.name"
+    )
+    uses_weights = True
     parameters = {"mtry": "mtry", "splitrule": "splitrule", "min.node.size": "min_node_size"}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:

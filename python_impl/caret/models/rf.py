@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from python_impl.caret.model import CaretModel, TrainingRows, mtry_values
+from python_impl.r_functions import RANDOM_FOREST
 from python_impl.random_forest import RandomForest
 from python_impl.rrandom import RRandom
 
@@ -12,6 +13,7 @@ from python_impl.rrandom import RRandom
 class RandomForestInCaret(CaretModel):
     name = "rf"
     estimator = RandomForest
+    in_r = RANDOM_FOREST.given("mtry")
     parameters = {"mtry": "mtry"}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:

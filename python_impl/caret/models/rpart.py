@@ -1,10 +1,6 @@
-"""caret's method ``rpart``.
+"""caret's method ``rpart``."""
 
-A keyword such as ``minsplit=5`` is R's ``control = rpart.control(minsplit = 5)``. R ignores a bare
-``minsplit = 5``, since caret's own control replaces it.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import pandas as pd
@@ -12,15 +8,48 @@ import pandas as pd
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, evenly, expand_grid
 from python_impl.classifier import Predicted
+from python_impl.r_functions import RPART, RPART_CONTROL, ignored
 from python_impl.rpart import CP, Rpart
 from python_impl.rrandom import RRandom
+
+_CONTROLS = RPART_CONTROL.arguments.split()
+_SET_BY_CARET = ("cp", "xval")  # even in a control that it is given
 
 
 class RpartInCaret(CaretModel):
     name = "rpart"
     estimator = Rpart
+    in_r = RPART.given("formula data control")
+    uses_weights = True
     parameters = {"cp": "cp"}
     takes_missing = True
+
+    def keywords(self) -> set[str]:
+        return {"control", "parms"}
+
+    def why_overridden(self, name: str, value: Any) -> str | None:
+        if name in _SET_BY_CARET:
+            return ignored(name, value, "caret sets it itself")
+        if name in _CONTROLS:
+            return (
+                f"{ignored(name, value, 'caret gives rpart a control that overrides it')} Only if "
+                f"the R script has it inside rpart.control, pass control={{{name!r}: {value!r}}}."
+            )
+        return None
+
+    def packed(self, settings: Setting) -> Setting:
+        control = {name: value for name, value in settings.items() if name in _CONTROLS}
+        return {name: settings[name] for name in settings.keys() - control} | {"control": control}
+
+    def unpacked(self, keywords: Setting) -> Setting:
+        settings = dict(keywords)
+        control = settings.pop("control", {})
+        if not isinstance(control, Mapping):
+            raise ValueError(f"control must be a dict, as in {{'minsplit': 5}}; got {control!r}.")
+        for name, value in control.items():
+            if name not in _CONTROLS:
+                raise ValueError(RPART_CONTROL.refusal(name, value, _CONTROLS))
+        return settings | {name: control[name] for name in control if name not in _SET_BY_CARET}
 
     def default_grid(self, rows: TrainingRows, length: int, stream: RRandom) -> pd.DataFrame:
         # caret cross-validates this tree in vain. One fold takes the same draws.

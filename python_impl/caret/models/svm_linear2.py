@@ -4,6 +4,7 @@ import pandas as pd
 
 from python_impl.caret.model import TrainingRows, expand_grid
 from python_impl.caret.svm_model import SvmInCaret, usual_costs
+from python_impl.r_functions import SVM
 from python_impl.rrandom import RRandom
 from python_impl.svm import Svm
 
@@ -11,6 +12,7 @@ from python_impl.svm import Svm
 class SvmLinear2InCaret(SvmInCaret):
     name = "svmLinear2"
     estimator = Svm
+    in_r = SVM.given("x y kernel cost probability")
     parameters = {"cost": "cost"}
     of_kernel = {"kernel": "linear"}
     probability_switch = "probability"

@@ -1,0 +1,180 @@
+"""The arguments of R's functions, and what R makes of a keyword that is none of ours.
+
+R takes the start of an argument's name for that argument. Most of these functions end in dots, and
+drop any other name in silence. A port that mended such a name would fit another model than R did.
+"""
+
+import inspect
+import re
+import reprlib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, ParamSpec
+
+Arguments = ParamSpec("Arguments")
+
+
+@dataclass(frozen=True)
+class RFunction:
+    """Names are R's, parted by spaces."""
+
+    name: str
+    arguments: str  # those that the start of their name stands for
+    whole: str = ""  # those that must be spelt out, as all after the dots must
+    dots: "RFunction | bool" = True  # where other names go: True drops them, and False stops
+    renamed: Mapping[str, str] = field(default_factory=dict)  # ours, where it is not snake case
+
+    def given(self, names: str) -> "RFunction":
+        """The function where its caller names these arguments, so that no start stands for them."""
+        free = [each for each in self.arguments.split() if each not in names.split()]
+        return replace(self, arguments=" ".join(free), whole=f"{self.whole} {names}")
+
+    def meanings(self, keyword: str) -> list[str]:
+        """The arguments, in our names, that a keyword in R's spelling or in ours can stand for."""
+        named = [
+            each
+            for each in f"{self.arguments} {self.whole}".split()
+            if keyword.removesuffix("_") in (each, snake_case(each))
+        ]
+        begun = [
+            each
+            for each in self.arguments.split()
+            if each.startswith(keyword) or snake_case(each).startswith(keyword)
+        ]
+        if not (named or begun) and isinstance(self.dots, RFunction):
+            return self.dots.meanings(keyword)
+        return [self.renamed.get(each, snake_case(each)) for each in named or begun]
+
+    def ignores(self, keyword: str) -> bool:
+        if self.meanings(keyword):
+            return False
+        return self.dots.ignores(keyword) if isinstance(self.dots, RFunction) else self.dots
+
+    def refusal(self, keyword: str, value: Any, ours: Collection[str]) -> str:
+        """Why a keyword that is not among `ours` is refused, and how to get R's model."""
+        if self.ignores(keyword):
+            return ignored(keyword, value, f"{self.name} has no argument of that name")
+        meanings = self.meanings(keyword)
+        if not meanings:
+            return f"{self.name} has no argument {keyword}, and R stops at it too."
+        if len(meanings) > 1:
+            return f"{keyword} could be {' or '.join(meanings)}, and R stops at it too."
+        if meanings[0] in ours:
+            return f"{keyword} is not a keyword here. Did you mean {meanings[0]}?"
+        return f"{meanings[0]} is not ported."
+
+
+def ignored(keyword: str, value: Any, reason: str) -> str:
+    return f"R ignores {keyword}={reprlib.repr(value)}: {reason}. Leave it out to get R's model."
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])[A-Z]", lambda capital: f"_{capital[0].lower()}", name).replace(
+        ".", "_"
+    )
+
+
+def ports(
+    function: RFunction,
+) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
+    """For an ``__init__``: refuse an unknown keyword by what R's function makes of it."""
+
+    def decorated(init: Callable[Arguments, None]) -> Callable[Arguments, None]:
+        ours = frozenset(inspect.signature(init).parameters)
+
+        @wraps(init)
+        def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+            for keyword, value in keywords.items():
+                if keyword not in ours:
+                    raise TypeError(function.refusal(keyword, value, ours))
+            init(*arguments, **keywords)
+
+        return checked
+
+    return decorated
+
+
+_OF_A_FORMULA = "formula data subset na.action"
+
+RANDOM_FOREST = RFunction(
+    "randomForest",
+    "x y xtest ytest ntree mtry weights replace classwt cutoff strata sampsize nodesize maxnodes "
+    "importance localImp nPerm proximity oob.prox norm.votes do.trace keep.forest corr.bias "
+    "keep.inbag",
+    _OF_A_FORMULA,
+)
+RANGER = RFunction(
+    "ranger",
+    "formula data num.trees mtry importance write.forest probability min.node.size min.bucket "
+    "max.depth replace sample.fraction case.weights class.weights splitrule num.random.splits "
+    "alpha minprop poisson.tau split.select.weights always.split.variables "
+    "respect.unordered.factors scale.permutation.importance local.importance "
+    "regularization.factor regularization.usedepth keep.inbag inbag holdout quantreg "
+    "time.interest oob.error num.threads save.memory verbose node.stats seed na.action "
+    "dependent.variable.name status.variable.name classification x y",
+    renamed={"seed": "random_state", "num.threads": "n_jobs"},
+)
+_OF_BOOSTING = (
+    "distribution var.monotone n.trees interaction.depth n.minobsinnode shrinkage bag.fraction "
+    "train.fraction keep.data verbose"
+)
+GBM = RFunction(
+    "gbm", f"{_OF_BOOSTING} formula data weights cv.folds class.stratify.cv n.cores", dots=False
+)
+GBM_FIT = RFunction(
+    "gbm.fit", f"{_OF_BOOSTING} x y offset misc w nTrain var.names response.name group", dots=False
+)
+RPART_CONTROL = RFunction(
+    "rpart.control",
+    "minsplit minbucket cp maxcompete maxsurrogate usesurrogate xval surrogatestyle maxdepth",
+)
+RPART = RFunction(
+    "rpart",
+    f"{_OF_A_FORMULA} weights method model x y parms control cost",
+    RPART_CONTROL.arguments,
+    dots=False,
+)
+GLM = RFunction(
+    "glm",
+    f"{_OF_A_FORMULA} family weights start etastart mustart offset control model method x y "
+    "singular.ok contrasts",
+    dots=RFunction("glm.control", "epsilon maxit trace", dots=False),
+)
+GLMNET = RFunction(
+    "glmnet",
+    "x y family weights offset alpha nlambda lambda.min.ratio lambda standardize intercept thresh "
+    "dfmax pmax exclude penalty.factor lower.limits upper.limits maxit type.gaussian type.logistic "
+    "standardize.response type.multinomial relax trace.it cox.ties control",
+    renamed={"lambda": "lambdas", "weights": "sample_weight"},
+)
+CV_GLMNET = RFunction(
+    "cv.glmnet",
+    "x y weights offset lambda type.measure nfolds foldid alignment grouped keep parallel gamma "
+    "relax trace.it control",
+    dots=GLMNET,
+    renamed=GLMNET.renamed,
+)
+KNN = RFunction(
+    "knn3",
+    "x y k",
+    _OF_A_FORMULA,
+    dots=RFunction("knn3Train", "l prob use.all", "train test cl", dots=False),
+)
+SVM = RFunction(
+    "svm",
+    "x y scale type kernel degree gamma coef0 cost nu class.weights cachesize tolerance epsilon "
+    "shrinking cross probability fitted",
+    _OF_A_FORMULA,
+)
+KSVM = RFunction(
+    "ksvm",
+    "x y scaled type kernel kpar C nu epsilon prob.model class.weights cross fit cache tol "
+    "shrinking",
+    "subset na.action",
+)
+PRE_PROCESS = RFunction(
+    "preProcess",
+    "x method thresh pcaComp na.remove k knnSummary outcome fudge numUnique verbose freqCut "
+    "uniqueCut cutoff rangeBounds",
+)
