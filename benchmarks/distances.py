@@ -22,6 +22,7 @@ from benchmarks.ports.mistakes import MISTAKES
 from benchmarks.ports.right import RIGHT
 from benchmarks.ports.tables import COMPLETE_TABLES, R_FOLDER, model_matrix, real_table
 from benchmarks.timing import print_table
+from harness.sides.r_version import WITHOUT_PROFILES
 from python_impl import Gbm, Glm, Glmnet, Ranger, RRandom
 from python_impl.arrays import Flags, Floats, Ints
 
@@ -101,7 +102,9 @@ def answers_from_r(jobs: list[Job]) -> dict[Job, Floats]:
             lines.append((R_FOLDER / job.model, data, int(job.as_frame), job.seeds, answer))
         columns = ["model", "data", "as_frame", "seeds", "answer"]
         pd.DataFrame(lines, columns=columns).to_csv(folder / "jobs.csv", index=False)
-        subprocess.run(["Rscript", str(R_FOLDER / "run_fits.R"), name], check=True)
+        subprocess.run(
+            ["Rscript", *WITHOUT_PROFILES, str(R_FOLDER / "run_fits.R"), name], check=True
+        )
         return {job: np.loadtxt(path, ndmin=2) for job, path in paths.items() if path.exists()}
 
 

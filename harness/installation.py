@@ -18,8 +18,8 @@ R_SCRIPTS = _ROOT / "r_scripts"
 REFERENCE = _ROOT / "data" / "reference"
 
 HOW_TO_GET_R = (
-    "To get R, install micromamba and use ./run in a checkout, which builds environment.yml; "
-    "`python -m harness doctor` shows what is missing."
+    "To get R, install micromamba and use ./run in a checkout, which builds environment.yml, or "
+    "use your own as docs/your-r.md says; `python -m harness doctor` shows what is missing."
 )
 
 

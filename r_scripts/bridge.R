@@ -42,6 +42,11 @@ versions <- function(packages) {
     sapply(packages, version_of, simplify = FALSE))
 }
 
+# R's own words on why a package will not load.
+load_failure <- function(package) {
+  tryCatch(getNamespaceName(loadNamespace(package)), error = conditionMessage)
+}
+
 # Rows as a model gets them: a matrix under the table's names, or else a data frame.
 as_given <- function(x, model) {
   if (length(model$features)) colnames(x) <- model$features
@@ -64,9 +69,8 @@ as_given <- function(x, model) {
 # A user's fit_predict, held to its contract. The time limit is that of one call.
 user_fitter <- function(model) {
   if (!identical(session$code, model$code)) {
-    watch_files()
     session$user <- new.env(parent = globalenv())
-    eval(parse(text = model$code, srcfile = model$name), session$user)
+    as_user(eval(parse(text = model$code, srcfile = model$name), session$user))
     session$code <- model$code
   }
   user <- session$user
@@ -76,8 +80,9 @@ user_fitter <- function(model) {
   function(x_train, y_train, x_test) {
     x_train <- as_given(x_train, model)
     x_test <- as_given(x_test, model)
+    force(y_train)
     model$restart_clock(model$seconds)
-    value <- user$fit_predict(x_train, y_train, x_test)
+    value <- as_user(user$fit_predict(x_train, y_train, x_test))
     if (!is.numeric(value) || length(value) != nrow(x_test)) {
       stop("fit_predict must return one probability for each of the ", nrow(x_test), " rows of ",
            "x_test; it returned a ", class(value)[1], " of length ", length(value))

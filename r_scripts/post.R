@@ -49,10 +49,11 @@ script_curve <- function(code, name, seed) {
   statements <- parse(text = code, srcfile = name)
   # Loading a package can draw random numbers, so the script's packages are loaded first.
   for (statement in statements) {
-    if (is.call(statement) && identical(statement[[1]], quote(library))) eval(statement, workspace)
+    is_library <- is.call(statement) && identical(statement[[1]], quote(library))
+    if (is_library) as_user(eval(statement, workspace))
   }
   seed_stream(seed)
-  eval(statements, workspace)
+  as_user(eval(statements, workspace))
   if (!is.numeric(workspace$cc)) stop(name, " left no numeric vector named cc")
   as.numeric(workspace$cc)
 }

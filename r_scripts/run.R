@@ -4,7 +4,17 @@
 #   Rscript r_scripts/run.R post MODEL VALIDATION [SEED]
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
-folder <- dirname(gsub("~+~", " ", script, fixed = TRUE))
+script <- gsub("~+~", " ", script, fixed = TRUE)
+words <- commandArgs(trailingOnly = TRUE)
+
+# A profile could change the numbers, so R starts again without any.
+without_profiles <- c("--no-site-file", "--no-init-file")
+if (!all(without_profiles %in% commandArgs())) {
+  again <- shQuote(c(without_profiles, script, words))
+  quit("no", system2(file.path(R.home("bin"), "Rscript"), again), runLast = FALSE)
+}
+
+folder <- dirname(script)
 for (part in c("inputs", "auc", "learners", "validation", "caret", "post")) {
   source(file.path(folder, paste0(part, ".R")))
 }
@@ -33,7 +43,6 @@ post_curve <- function(model, validation, seed = 1) {
   vapply(seq(5, 500, 50), function(p) post_point(model, method, 100, p, number), 0)
 }
 
-words <- commandArgs(trailingOnly = TRUE)
 command <- list(cell = cell_estimate, post = post_curve)[[words[1]]]
 if (is.null(command)) stop("the first word must be cell or post; see the top of this file")
 writeLines(format(do.call(command, as.list(words[-1])), digits = 15))

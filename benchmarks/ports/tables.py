@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
+from harness.sides.r_version import WITHOUT_PROFILES
+
 R_FOLDER = Path(__file__).parent / "r"
 
 COMPLETE_TABLES = (
@@ -49,7 +51,9 @@ def model_matrix(features: pd.DataFrame) -> pd.DataFrame:
 @cache
 def _from_r() -> dict[str, pd.DataFrame]:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["Rscript", str(R_FOLDER / "write_tables.R"), folder], check=True)
+        subprocess.run(
+            ["Rscript", *WITHOUT_PROFILES, str(R_FOLDER / "write_tables.R"), folder], check=True
+        )
         return {path.stem: pd.read_csv(path) for path in Path(folder).glob("*.csv")}
 
 

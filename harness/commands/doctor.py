@@ -1,5 +1,6 @@
 """What is installed, what is missing, and the command that mends it."""
 
+import shlex
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,12 @@ from harness.errors import HarnessError
 from harness.execution.executors import open_executor
 from harness.installation import REFERENCE
 from harness.learners import PINNED, PINNED_PLATFORM
+from harness.sides import r_session
+from harness.sides.live_r import load_failure
+from harness.sides.r_session import NoRError
+from harness.sides.r_version import is_before, version_of
 from harness.sides.recorded_r import RecordedR
+from harness.sides.rscript import chosen_rscript
 
 NEEDED = (
     "numpy",
@@ -32,7 +38,7 @@ NEEDED = (
 )
 # Each with its purpose and the extra of this package that brings it.
 OPTIONAL = {
-    "rpy2": ("live R", "r"),
+    "rpy2": ("live R in compare and reproduce", "r"),
     "distributed": ("--scheduler", "cluster"),
 }
 R_PACKAGES = (*(name for name in PINNED if name != "R"), "pROC")
@@ -50,7 +56,7 @@ class Item:
 def examine() -> list[Item]:
     items = [_python_package(name, "", "") for name in NEEDED]
     items += [_python_package(name, *purpose) for name, purpose in OPTIONAL.items()]
-    return [*items, _recordings(), *_r_items()]
+    return [*items, _recordings(), _rscript(), *_r_items()]
 
 
 def _python_package(name: str, purpose: str, extra: str) -> Item:
@@ -75,53 +81,63 @@ def _recordings() -> Item:
         )
 
 
-def _versions_in_worker() -> dict[str, str]:
-    from harness.sides import r_session
+def _rscript() -> Item:
+    name = "Rscript for diff"
+    remedy = "install R 4.2 or later, or give diff --rscript PATH"
+    try:
+        rscript = chosen_rscript(None)
+        version = version_of(rscript)
+    except HarnessError as error:
+        return Item(name, "missing", str(error).rstrip("."), remedy)
+    if is_before(version, "4.2"):
+        return Item(name, "missing", f"{rscript} is R {version}", remedy)
+    return Item(name, "ok", f"{version}, {rscript}")
 
+
+@dataclass(frozen=True)
+class _FoundR:
+    home: str
+    versions: dict[str, str]
+    failures: dict[str, str]  # why each package without a version does not load
+
+
+def _found_in_worker() -> _FoundR:
     found = r_session.call("versions", packages=[*R_PACKAGES, "MLeval"])
-    return {name: texts[0] for name, texts in found.items()}
+    versions = {name: texts[0] for name, texts in found.items()}
+    failures = {name: load_failure(name) for name, version in versions.items() if not version}
+    return _FoundR(r_session.call("R.home")[0], versions, failures)
 
 
 def _r_items() -> Iterator[Item]:
-    tool = next((name for name in ("micromamba", "mamba", "conda") if shutil.which(name)), None)
-    build = (
-        "./run doctor (in a checkout)"
-        if tool
-        else "install micromamba, then ./run doctor (in a checkout)"
-    )
+    """Of the R that rpy2 runs, for compare and reproduce."""
+    build = "./run doctor (in a checkout)"
+    if not any(map(shutil.which, ("micromamba", "mamba", "conda"))):
+        build = f"install micromamba, then {build}"
     try:
         with open_executor(1, None) as executor:
-            versions = executor.submit("the start of R", _versions_in_worker).result()
+            found = executor.submit("the start of R", _found_in_worker).result()
     except HarnessError as error:
-        yield Item("R", "missing", f"{error}; only recorded studies can run", build)
+        failure = error if isinstance(error, NoRError) else NoRError(str(error))
+        detail = f"{failure.reason}; compare and reproduce can run only recorded studies"
+        yield Item("R", "missing", detail, failure.remedy or f"{build}, or see docs/your-r.md")
         return
-    for name in ("R", *R_PACKAGES):
+    versions = found.versions
+    rscript = shlex.quote(f"{found.home}/bin/Rscript")
+    for name in ("R", *R_PACKAGES, "MLeval"):
         version = versions[name]
+        detail = f"{version}, {found.home}, through rpy2" if name == "R" else version
         if not version:
-            yield Item(
-                name, "missing", "an R package", f"""Rscript -e 'install.packages("{name}")'"""
-            )
+            use = "; needed for --real-mleval only" if name == "MLeval" else ""
+            remedy = f"""{rscript} -e 'install.packages("{name}")'"""
+            yield Item(name, "missing", found.failures[name] + use, remedy)
         elif version != PINNED.get(name, version):
-            yield Item(
-                name,
-                "other",
-                f"{version}; the exact check is defined against {PINNED[name]}",
-                build,
-            )
+            detail += f"; the exact check is defined against {PINNED[name]}"
+            yield Item(name, "other", detail, build)
         else:
-            yield Item(name, "ok", version)
+            yield Item(name, "ok", detail)
     if versions["platform"] != PINNED_PLATFORM:
         yield Item(
             "platform",
             "other",
             f"{versions['platform']}; the exact check is defined on {PINNED_PLATFORM}",
-        )
-    if versions["MLeval"]:
-        yield Item("MLeval", "ok", versions["MLeval"])
-    else:
-        yield Item(
-            "MLeval",
-            "missing",
-            "needed for --real-mleval only",
-            """Rscript -e 'install.packages("MLeval")'""",
         )

@@ -4,8 +4,9 @@ import json
 import re
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from harness.study.outcomes import Opened, Outcome
 from harness.study.probes.designs import Probe
 from harness.study.probes.inputs import ProbeInputs, probe_inputs
 
+_PROFILE = Path(".Rprofile")
+
 
 def start_r(packages: Sequence[str]) -> dict[str, str] | str:
     """In a worker: load R and the packages. Return their versions, or why that failed."""
@@ -32,8 +35,17 @@ def start_r(packages: Sequence[str]) -> dict[str, str] | str:
         return str(error)
     versions = {name: texts[0] for name, texts in found.items()}
     if missing := [name for name, version in versions.items() if not version]:
-        return f"R cannot load {' or '.join(missing)}"
+        return f"R cannot load {' or '.join(missing)} ({load_failure(missing[0])})"
     return versions
+
+
+def load_failure(package: str) -> str:
+    """In a worker: R's own words on a package that will not load."""
+    return " ".join(r_session.call("load_failure", package=package)[0].split())
+
+
+def _folders_profile() -> bytes | None:
+    return _PROFILE.read_bytes() if _PROFILE.is_file() else None
 
 
 @cache
@@ -50,6 +62,8 @@ class LiveR:
     real_mleval: bool = False
     # The time limit of one call of a user's model; None if the models are all built in.
     user_timeout: float | None = None
+    # The working folder's .Rprofile, for a worker on a machine that lacks that folder.
+    profile: bytes | None = field(default_factory=_folders_profile, repr=False)
 
     name = "R"
     in_worker = True
@@ -58,7 +72,8 @@ class LiveR:
     def identity(self) -> str | None:
         if self.user_timeout is not None:  # A user's file may load anything.
             return None
-        return json.dumps(["R", source_digest(), asdict(self)], sort_keys=True)
+        without_profile = asdict(replace(self, profile=None))  # Built-in models never see it.
+        return json.dumps(["R", source_digest(), without_profile], sort_keys=True)
 
     def has(self, unit: Cell | Probe) -> bool:
         return True
@@ -146,6 +161,10 @@ class LiveR:
 
     def _call(self, function: str, model: Model, **arguments: Any) -> Any:
         with time_limit(self.user_timeout), working_folder(model.r_file):
+            if model.r_file:
+                if self.profile and folder_of(model.r_file) != model.r_file.folder:
+                    _PROFILE.write_bytes(self.profile)
+                r_session.run_profiles()
             try:
                 return r_session.call(function, model=self._model(model), **arguments)
             except r_session.RError as error:

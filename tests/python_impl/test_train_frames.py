@@ -67,6 +67,8 @@ def assert_equals_caret(
         grid={name: v if isinstance(v, str) else np.array(v) for name, v in (grid or {}).items()},
         settings=in_r_names(settings) | ({"preProcess": pre_process} if pre_process else {}),
     )
+    if metric in ("ROC", "Sens", "Spec"):
+        control = control | {"class_probs": True, "summary_function": "twoClassSummary"}
     stream = RRandom(seed)
     ours = train(
         x,

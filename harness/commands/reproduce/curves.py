@@ -104,6 +104,7 @@ def script_curve(script: SourceFile, seed: int) -> Timed:
     began = time.perf_counter()
     try:
         with working_folder(script):
+            r_session.run_profiles()
             curve = r_session.call(
                 "script_curve", code=script.text, name=script.path.name, seed=seed
             )
