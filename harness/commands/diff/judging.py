@@ -55,7 +55,7 @@ def judge(pairing: Pairing, r: Workspace, request: Request) -> Judged:
     _refuse_too_large(pairing, r)
     contexts = Contexts(pairing.pairs, r, request)
     from_fits = computed_from_fits(pairing.pairs, r)
-    judged = Judged(dict(pairing.unpaired))
+    judged = Judged(dict(pairing.unpaired), remedies=dict(pairing.remedies))
     was_keyed = False
     for pair in pairing.pairs:
         try:
