@@ -9,11 +9,9 @@ from harness import limits
 from harness.errors import listed
 from harness.study.data import FrameColumn
 from harness.tables.columns import Column, Factor, numbers_of
+from harness.tables.ordered import polynomial_contrasts
 from harness.tables.sheet import Sheet
 from python_impl.contrasts import MOST_ORDERED_LEVELS, model_matrix
-
-# A table's numbers are the key of its recordings, so they must not hang on a machine's last bit.
-CONTRAST_DECIMALS = 14
 
 
 def why_not_coded(column: Column) -> str | None:
@@ -49,20 +47,8 @@ def coded(sheet: Sheet, name: str, column: Column) -> list[tuple[str, np.ndarray
     design = model_matrix(frame).iloc[:, 1:]
     values = design.to_numpy()
     if column.ordered:
-        values = _as_recorded(values, column)
+        values = polynomial_contrasts(len(levels))[column.codes]
     return list(zip(design, values.T, strict=True))
-
-
-def _as_recorded(contrasts: np.ndarray, factor: Factor) -> np.ndarray:
-    """Polynomial contrasts with the last digits that stored recordings have in their keys.
-
-    Those are LAPACK's, which from six levels on round otherwise than R's.
-    """
-    scores = np.arange(len(factor.levels)) - (len(factor.levels) - 1) / 2
-    basis, triangle = np.linalg.qr(np.vander(scores, increasing=True))
-    recorded = (basis * np.sign(np.diag(triangle)))[factor.codes, 1:]
-    is_same = np.abs(recorded - contrasts) < 1e-12
-    return np.where(is_same, recorded, contrasts).round(CONTRAST_DECIMALS)
 
 
 def frame_column(sheet: Sheet, name: str, column: Column) -> FrameColumn:

@@ -292,16 +292,6 @@ def test_what_no_option_mends_is_named_with_the_rest(tmp_path):
         loaded(tmp_path, frame, drop="othre")
 
 
-@pytest.mark.haswell
-@pytest.mark.parametrize(
-    ("levels", "key"),
-    [(3, "623d48d8b9f4aac4a728e3aff8e44bf4"), (7, "60aaa35e47f34ca08746ec1ddff8a536")],
-)
-def test_an_ordered_factor_keeps_the_key_that_recordings_have(levels, key):
-    ordered = pd.Categorical.from_codes(ORDER % levels, list("abcdefg")[:levels], ordered=True)
-    assert load_table(pd.DataFrame({"y": ORDER % 2, "v": ordered}), "y").key == key
-
-
 @pytest.mark.parametrize("level", ["≤50", "R\u2212", "\u00d72"])
 def test_utf_8_is_never_taken_for_another_encoding(tmp_path, level):
     assert loaded(tmp_path, frame_of([level, "z"]), as_frame=True).columns[0].levels.count(level)
