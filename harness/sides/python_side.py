@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import platform
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -63,6 +65,11 @@ class PythonSide:
         return cell.validation.method
 
     def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
+        # Each outcome says where it was made: a cluster's workers differ, and a store can travel.
+        here = f"{sys.platform} {platform.machine()}"
+        return [replace(each, platform=here) for each in self._outcomes(units)]
+
+    def _outcomes(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
         fitter = self.fitter(units[0].model)
         if probes := [each for each in units if isinstance(each, Probe)]:
             return [self._probe(probe, fitter) for probe in probes]

@@ -4,7 +4,8 @@ A zip of two members. ``manifest.json`` has the format's version, a header, and 
 scalars under its unit's key. ``values.f64`` has the outcomes' arrays end to end, as little-endian
 doubles; the manifest gives each array's start and end.
 
-Format 2 adds the fields ``opened``, ``error``, ``separated``, ``clamped`` and ``wobble``.
+Format 2 adds the fields ``opened``, ``error``, ``separated``, ``clamped`` and ``wobble``. Only the
+store holds Python's outcomes, so no recording has the field ``platform``.
 """
 
 import io
@@ -35,6 +36,8 @@ def write_archive(
     for key, outcome in sorted(outcomes.items()):
         fields = vars(outcome).items()
         entry = {k: v for k, v in fields if not (isinstance(v, float) and math.isnan(v))}
+        if not outcome.platform:
+            del entry["platform"]
         for name in _ARRAYS:
             arrays.append(entry[name].astype("<f8").tobytes())
             start = end

@@ -21,6 +21,7 @@ class Outcome:
     abridged: bool = False
     fragile: bool = False  # The learner warned, so rounding may have steered R's numbers
     opened: Opened = ()  # by a user's R model, itself among them; empty in format 1
+    platform: str = ""  # of the worker that made a Python outcome; R's is among its versions
     # Of a cell:
     estimate: float = math.nan
     rounded: float = math.nan  # the estimate from MLeval's two-decimal AUCs

@@ -50,8 +50,8 @@ class Exactness:
     reason: str | None = None  # why it is not True
 
 
-def exactness(gaps: Iterable[Gap], other_r: str | None) -> Exactness:
-    """`other_r` says how this R differs from the one that the check is defined against, if so."""
+def exactness(gaps: Iterable[Gap], excuse: str | None) -> Exactness:
+    """`excuse` says how a side differs from those that the check is defined for, if so."""
     gaps = list(gaps)
     largest = max(gap.probability for gap in gaps)
     failures = [gap for gap in gaps if gap.size > TOLERANCE]
@@ -66,8 +66,8 @@ def exactness(gaps: Iterable[Gap], other_r: str | None) -> Exactness:
         f"{len(failures)} of {len(gaps)} cells and probes miss R's numbers; in {gap.where}, "
         f"{what} {how}."
     )
-    if other_r:
-        return Exactness(None, largest, f"{found} But {other_r}, so the statistical checks decide.")
+    if excuse:
+        return Exactness(None, largest, f"{found} But {excuse}, so the statistical checks decide.")
     if not firm:
         cause = "R warned of separation or aliasing there, where rounding steers R's own numbers"
         return Exactness(None, largest, f"{found} But {cause}, so the statistical checks decide.")

@@ -42,6 +42,8 @@ class Evidence:
     cut_short: set[Model] = field(default_factory=set)  # in the second stage, by a recording
     over_budget: set[Model] = field(default_factory=set)
     unwatched: bool = False  # Some outcome of a user's R model does not say which files it read.
+    # By model: where Python's outcomes were made.
+    platforms: dict[Model, set[str]] = field(default_factory=lambda: defaultdict(set))
     _cells: dict[tuple[Model, SizedMethod, int], dict[int, CellPair]] = field(
         default_factory=lambda: defaultdict(dict)
     )
@@ -56,6 +58,7 @@ class Evidence:
         self.seconds["r"] += r.seconds
         self.seconds["python"] += python.seconds
         self.unwatched |= bool(unit.model.r_file and not r.opened)
+        self.platforms[unit.model].add(python.platform)
         if isinstance(unit, Probe):
             self._add_probe(unit, r, python)
         elif unit.model == STEPPED_GLM:

@@ -11,6 +11,7 @@ from harness.commands.compare.curve_check import JudgedPoint, check_point
 from harness.commands.compare.evidence import Evidence
 from harness.commands.compare.prediction_check import PredictionCheck, check_predictions
 from harness.commands.compare.study import Study
+from harness.errors import listed
 from harness.learners import PINNED, PINNED_PLATFORM
 from harness.sides.trials import trial_traits
 from harness.study.methods import SizedMethod
@@ -131,6 +132,11 @@ def _exactness(
     if versions["platform"] != PINNED_PLATFORM:
         others.append(
             f"R's numbers depend on the platform, which is {versions['platform']}, not "
+            f"{PINNED_PLATFORM}"
+        )
+    if elsewhere := sorted(evidence.platforms[model] - {PINNED_PLATFORM}):
+        others.append(
+            f"Python's numbers depend on the platform, which is {listed(elsewhere)}, not "
             f"{PINNED_PLATFORM}"
         )
     return exactness(gaps, " and ".join(others) or None)
