@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Records quick.zip afresh from live R:  ./run exec data/reference/record-quick.sh
+# Tops up quick.zip from live R:  ./run exec data/reference/record-quick.sh [OPTIONS]
+# To record it afresh, delete it first.
 set -euo pipefail
-recording=$(dirname "$0")/quick.zip
-rm -f "$recording"
-python -m harness compare --r live --record "$recording" --out results/recording \
-  --model cv.glmnet,randomForest,svm,rpart,knn --quick "$@"
+python -m harness compare --r live --record "$(dirname "$0")/quick.zip" --top-up \
+  --out results/recording --model cv.glmnet,randomForest,svm,rpart,knn --quick "$@"

@@ -52,6 +52,8 @@ class Learner:
     often_tuned: tuple[str, str] | None = None
     has_few_parameters = False  # Harrell's bootstrap suits it, as in rms.
 
+    longest_probe: int | None = None  # in rows, if longer ones would take R too long
+
     random = False  # Its seed changes its predictions.
     averages: str | None = None  # the setting that counts the trees whose mean it predicts
     can_be_separated = False  # It calls R's glm.fit, which has no optimum under separation.
@@ -84,6 +86,10 @@ class Learner:
         return None
 
     def mistakes(self, settings: Settings) -> Iterator[Mistake]:
+        yield from ()
+
+    def caps(self, settings: Settings) -> Iterator[Mistake]:
+        """Mistakes that show only on long tables, beside a cap on the rows that it is given."""
         yield from ()
 
     def parts(self, model: Any) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from harness.learners.declaration import Mistake
+from harness.learners.declaration import Fitter, Mistake, Settings
 from python_impl.arrays import Floats, Ints
 
 NEGLIGIBLE = 1e-4
+# A cap that R lacks is tried with scikit-learn's trees. Seed noise cancels, so a few will do.
+FEW_TREES = 60
 _MTRY_RULES: dict[str, Callable[[int, int], int]] = {
     "sqrt(p) rounded down": lambda n, p: math.isqrt(p),
     "sqrt(p) rounded to the nearest": lambda n, p: round(math.sqrt(p)),
@@ -23,6 +26,13 @@ _MTRY_RULES: dict[str, Callable[[int, int], int]] = {
 def mtry_mistakes() -> Iterator[Mistake]:
     for words, rule in _MTRY_RULES.items():
         yield Mistake("mtry", f"the port's mtry is {words}", {"mtry": rule})
+
+
+def instead(
+    recipe: Callable[..., Floats], settings: Settings, **caps: int
+) -> Callable[[Fitter], Fitter]:
+    """A learner's recipe for scikit-learn in its place, with caps on each tree."""
+    return lambda _: partial(recipe, settings, **caps)
 
 
 def leaves_reached(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from harness.learners.declaration import Learner, Mistake, Settings
-from harness.learners.mistakes import other_values
+from harness.learners.mistakes import binning, other_values
 from python_impl.arrays import Floats, Ints
 
 
@@ -50,6 +50,9 @@ class GbmLearner(Learner):
         yield from other_values(settings, "depth", "interaction.depth", 1, 2, 3, 7)
         yield from other_values(settings, "node size", "n.minobsinnode", 1, 5, 10)
         yield from other_values(settings, "sampling", "bag.fraction", 0.5, 1.0)
+
+    def caps(self, settings: Settings) -> Iterator[Mistake]:
+        yield binning()
 
     def parts(self, model: Any) -> dict[str, Any]:
         trees = model.ensemble_

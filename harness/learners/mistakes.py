@@ -1,13 +1,21 @@
 """Parts from which the learners put together their ports' usual mistakes."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from harness.learners.declaration import Fitter, Mistake, Settings
 from python_impl.arrays import Floats, Ints
+
+# The caps that people choose.
+ROW_CAPS = (500, 1000, 2000, 3000, 4000, 5000, 10_000)
+DEPTH_CAPS = (10, 12, 14, 15, 16, 18, 20, 25, 30)
+LEAF_CAPS = (32, 50, 64, 100, 128, 200, 256, 500, 1000)
+BINS = 255
 
 
 def for_shape(settings: Settings, n: int, p: int) -> Settings:
@@ -31,6 +39,52 @@ def scaled(fitter: Fitter, but_dummies: bool = False) -> Fitter:
         return fitter((x - mean) / spread, y, (new_x - mean) / spread, seed)
 
     return on_scaled
+
+
+def row_cap(rows: int, **how: Any) -> Mistake:
+    return Mistake(
+        "training rows", f"the port fits to at most about {rows:,} rows at a time", **how
+    )
+
+
+def depth_cap(depth: int, **how: Any) -> Mistake:
+    return Mistake("depth", f"the port caps the depth of a tree at about {depth}", **how)
+
+
+def leaf_cap(leaves: int, **how: Any) -> Mistake:
+    return Mistake("leaves", f"the port caps a tree at about {leaves:,} leaves", **how)
+
+
+def row_caps() -> Iterator[Mistake]:
+    """Any learner can be given only the first rows, or a sample."""
+    for rows, at_random in itertools.product(ROW_CAPS, (False, True)):
+        yield row_cap(rows, around=partial(_on_some_rows, most=rows, at_random=at_random))
+
+
+def _on_some_rows(fitter: Fitter, most: int, at_random: bool) -> Fitter:
+    def on_some(x: Floats, y: Ints, new_x: Floats, seed: int) -> Floats:
+        order = np.random.default_rng(seed).permutation(len(y)) if at_random else np.arange(len(y))
+        rows = np.sort(order[:most])
+        return fitter(x[rows], y[rows], new_x, seed)
+
+    return on_some
+
+
+def binning() -> Mistake:
+    words = f"the port splits only between about {BINS} bins of each column, as in a histogram"
+    return Mistake("binning", words, around=_binned)
+
+
+def _binned(fitter: Fitter) -> Fitter:
+    def on_bins(x: Floats, y: Ints, new_x: Floats, seed: int) -> Floats:
+        edges = np.quantile(x, np.arange(1, BINS) / BINS, axis=0, method="midpoint")
+
+        def bins(rows: Floats) -> Floats:
+            return np.array(list(map(np.searchsorted, edges.T, rows.T)), np.float64).T
+
+        return fitter(bins(x), y, bins(new_x), seed)
+
+    return on_bins
 
 
 def logistic_instead(with_scaler: bool, **settings: Any) -> Callable[[Fitter], Fitter]:

@@ -7,8 +7,17 @@ from typing import Any
 import numpy as np
 
 from harness.learners.declaration import Learner, Mistake, Settings
-from harness.learners.forests import leaves_reached, mtry_mistakes
-from harness.learners.mistakes import other_values
+from harness.learners.forests import FEW_TREES, instead, leaves_reached, mtry_mistakes
+from harness.learners.mistakes import (
+    DEPTH_CAPS,
+    LEAF_CAPS,
+    ROW_CAPS,
+    binning,
+    depth_cap,
+    leaf_cap,
+    other_values,
+    row_cap,
+)
 from python_impl.arrays import Floats, Ints
 
 
@@ -49,6 +58,18 @@ class RandomForestLearner(Learner):
         yield from other_values(settings, "depth", "maxnodes", 4, 8, 16)
         yield from other_values(settings, "sampling", "replace", True, False)
 
+    def caps(self, settings: Settings) -> Iterator[Mistake]:
+        few = {**settings, "ntree": FEW_TREES}
+        for depth in DEPTH_CAPS:
+            yield depth_cap(depth, around=instead(self.in_sklearn, few, max_depth=depth))
+        for leaves in LEAF_CAPS:
+            # R fills a tree level by level, and scikit-learn takes the best split first.
+            yield leaf_cap(leaves, changes={"maxnodes": leaves})
+            yield leaf_cap(leaves, around=instead(self.in_sklearn, few, max_leaf_nodes=leaves))
+        for rows in ROW_CAPS:
+            yield row_cap(rows, changes={"sampsize": lambda n, p, k=rows: min(n, k)})
+        yield binning()
+
     def parts(self, model: Any) -> dict[str, Any]:
         return {
             "ntree": len(model.err_rate_),
@@ -60,7 +81,7 @@ class RandomForestLearner(Learner):
         }
 
     def in_sklearn(
-        self, settings: Settings, x: Floats, y: Ints, x_test: Floats, seed: int
+        self, settings: Settings, x: Floats, y: Ints, x_test: Floats, seed: int, **caps: int
     ) -> Floats:
         """Trees that vote: RandomForestClassifier would average the shares in their leaves."""
         from sklearn.tree import DecisionTreeClassifier
@@ -74,7 +95,7 @@ class RandomForestLearner(Learner):
             max_features=mtry,
             max_leaf_nodes=settings["maxnodes"],
             random_state=random,
-        )
+        ).set_params(**caps)
         draws = settings["sampsize"] or (n if settings["replace"] else math.ceil(0.632 * n))
         x32 = x.astype(np.float32)
         reached = leaves_reached(x, x_test, mtry, random)

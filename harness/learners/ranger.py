@@ -7,8 +7,17 @@ from typing import Any
 import numpy as np
 
 from harness.learners.declaration import Learner, Mistake, Settings
-from harness.learners.forests import leaves_reached, mtry_mistakes
-from harness.learners.mistakes import other_values
+from harness.learners.forests import FEW_TREES, instead, leaves_reached, mtry_mistakes
+from harness.learners.mistakes import (
+    DEPTH_CAPS,
+    LEAF_CAPS,
+    ROW_CAPS,
+    binning,
+    depth_cap,
+    leaf_cap,
+    other_values,
+    row_cap,
+)
 from python_impl.arrays import Floats, Ints
 
 NODE_SIZE = 10  # ranger's default
@@ -61,6 +70,16 @@ class RangerLearner(Learner):
         yield from other_values(in_effect, "depth", "max.depth", 3, 5, 8)
         yield from other_values(in_effect, "sampling", "sample.fraction", 0.632, 1.0)
 
+    def caps(self, settings: Settings) -> Iterator[Mistake]:
+        for depth in DEPTH_CAPS:
+            yield depth_cap(depth, changes={"max.depth": depth})
+        few = {**settings, "num.trees": FEW_TREES}
+        for leaves in LEAF_CAPS:
+            yield leaf_cap(leaves, around=instead(self.in_sklearn, few, max_leaf_nodes=leaves))
+        for rows in ROW_CAPS:
+            yield row_cap(rows, changes={"sample.fraction": lambda n, p, k=rows: min(1, k / n)})
+        yield binning()
+
     def parts(self, model: Any) -> dict[str, Any]:
         nodes = {
             name: np.concatenate([getattr(batch, name) for batch in model.trees_])
@@ -80,7 +99,7 @@ class RangerLearner(Learner):
         }
 
     def in_sklearn(
-        self, settings: Settings, x: Floats, y: Ints, x_test: Floats, seed: int
+        self, settings: Settings, x: Floats, y: Ints, x_test: Floats, seed: int, **caps: int
     ) -> Floats:
         """Trees on physically repeated rows: RandomForestClassifier would count each row once."""
         from sklearn.tree import DecisionTreeClassifier
@@ -95,7 +114,7 @@ class RangerLearner(Learner):
             max_features=mtry,
             max_depth=settings["max.depth"] or None,
             random_state=random,
-        )
+        ).set_params(**caps)
         x32 = x.astype(np.float32)
         count = settings["num.trees"]
         total = np.zeros(len(x_test))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from harness.learners.declaration import Learner, Mistake, Settings
-from harness.learners.mistakes import other_values
+from harness.learners.mistakes import DEPTH_CAPS, binning, depth_cap, other_values
 from python_impl.arrays import Floats, Ints
 
 
@@ -38,6 +38,11 @@ class RpartLearner(Learner):
         words = "the port has no least size of a leaf, which in R is a third of minsplit"
         yield Mistake("node size", words, {"minsplit": minsplit, "minbucket": 1})
         yield from other_values(settings, "depth", "maxdepth", 1, 2, 3)
+
+    def caps(self, settings: Settings) -> Iterator[Mistake]:
+        for depth in DEPTH_CAPS:
+            yield depth_cap(depth, changes={"maxdepth": depth})
+        yield binning()
 
     def parts(self, model: Any) -> dict[str, Any]:
         importance = model.variable_importance_

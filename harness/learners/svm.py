@@ -28,6 +28,7 @@ class SvmLearner(Learner):
     }
     fixed = {"probability": True}
     random = True  # The folds behind its probabilities are.
+    longest_probe = 4000  # Its time grows with the square of the rows.
 
     def r_seconds(self, p: int, tuned: bool) -> float:
         return 0.004 + 1.2e-4 * p
@@ -90,6 +91,8 @@ def _of_scaling(r_scales: bool) -> Iterator[Mistake]:
     yield Mistake(cause, "the port does not standardise the features, as svm does", raw)
     words = "the port leaves out the scaling, and has SVC's gamma='scale' in its place"
     yield Mistake(cause, words, raw, _over_pooled_deviation)
+    words = "the port always scales, whereas one constant column makes e1071 scale none"
+    yield Mistake(cause, words, raw, scaled)
     words = "the port leaves 0/1 columns unscaled"
     yield Mistake(cause, words, raw, partial(scaled, but_dummies=True))
 

@@ -1,7 +1,7 @@
 """The making of a recording."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from harness.sides.recorded_r import RecordedR, is_of
 from harness.storage.archive import write_archive
 from harness.storage.files import check_writable
 from harness.study.cells import Cell
+from harness.study.models import Model
 from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe
 from harness.study.user_code import SourceFile
@@ -35,6 +36,17 @@ class Recorder:
     def has(self, unit: Cell | Probe) -> bool:
         return unit.key in self._outcomes
 
+    def held(self, models: Iterable[Model]) -> RecordedR:
+        """What the file holds and can vouch for: of an R model, what rests on today's files."""
+        earlier = self._earlier()
+        files = {model.r_file for model in models if model.r_file}
+        outcomes = {
+            key: each
+            for key, each in _still_true(earlier.outcomes, files).items()
+            if each.opened or not any(is_of(key, file) for file in files)
+        }
+        return replace(earlier, outcomes=outcomes)
+
     def add(self, unit: Cell | Probe, outcome: Outcome) -> None:
         kept = max(KEPT_PROBABILITIES, 2 * unit.data.n) if isinstance(unit, Cell) else None
         if kept and outcome.probabilities.size > kept:
@@ -50,18 +62,9 @@ class Recorder:
         with FileLock(lock):
             earlier = self._earlier()
             header = {"versions": {**earlier.versions, **self._versions}}
-            outcomes = self._still_true(earlier.outcomes) | self._outcomes
+            outcomes = _still_true(earlier.outcomes, self._r_files) | self._outcomes
             write_archive(self._path, header, outcomes, compressed=True)
         lock.unlink(missing_ok=True)
-
-    def _still_true(self, earlier: Mapping[str, Outcome]) -> dict[str, Outcome]:
-        """Without what this run's R model gave when the files that it reads were others."""
-        kept = dict(earlier)
-        for file in self._r_files:
-            own = {key: each.opened for key, each in earlier.items() if is_of(key, file)}
-            stale = {opened for opened in set(own.values()) if any(changes(opened, file))}
-            kept = {key: each for key, each in kept.items() if own.get(key) not in stale}
-        return kept
 
     def _earlier(self) -> RecordedR:
         if not os.path.lexists(self._path):
@@ -77,3 +80,13 @@ class Recorder:
                     f"{version}. Delete it, or --record to another file."
                 )
         return earlier
+
+
+def _still_true(earlier: Mapping[str, Outcome], files: Iterable[SourceFile]) -> dict[str, Outcome]:
+    """Without what these R models gave when the files that they read were others."""
+    kept = dict(earlier)
+    for file in files:
+        own = {key: each.opened for key, each in earlier.items() if is_of(key, file)}
+        stale = {opened for opened in set(own.values()) if any(changes(opened, file))}
+        kept = {key: each for key, each in kept.items() if own.get(key) not in stale}
+    return kept

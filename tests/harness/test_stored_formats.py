@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
@@ -14,6 +15,7 @@ from sklearn.linear_model import LinearRegression
 import harness
 from harness.commands.report import redraw
 from harness.storage.archive import read_archive, write_archive
+from harness.tables.loading import load_table
 from python_impl import Glmnet
 
 STORED = Path(__file__).parent / "stored"
@@ -30,19 +32,62 @@ STUDY = {
 
 
 @pytest.mark.parametrize(
-    ("file", "model", "verdict"),
+    ("file", "model"),
     [
-        ("format-1/recording.zip", "glmnet", "inconclusive"),  # It lacks the probes that vary.
-        pytest.param("format-1/glm.zip", "glm", "inconclusive", marks=pytest.mark.haswell),
-        ("format-2/recording.zip", "glmnet", "agree"),
+        ("format-1/recording.zip", "glmnet"),
+        pytest.param("format-1/glm.zip", "glm", marks=pytest.mark.haswell),
+        ("format-2/recording.zip", "glmnet"),
     ],
 )
-def test_a_recording_is_replayed(file, model, verdict):
+def test_a_recording_is_replayed_and_says_what_it_lacks(file, model):
     summary = harness.compare(r=STORED / file, **STUDY | {"model": model}).summary
     (comparison,) = summary["comparisons"]
-    assert (comparison["verdict"], comparison["exact"]) == (verdict, True)
+    assert (comparison["verdict"], comparison["exact"]) == ("inconclusive", True)
     assert comparison["checks"]["curve"] == "agree"
-    assert verdict == "agree" or f"--r live --record {STORED / file}" in comparison["findings"][0]
+    assert "2 probes of long tables" in comparison["findings"][0]
+    assert f"--r live --record {STORED / file} --top-up" in comparison["findings"][0]
+
+
+def test_a_recording_without_long_probes_still_gives_its_verdict_on_shorter_tables():
+    assert (
+        harness.compare(r=STORED / "format-2/recording.zip", longest=0, **STUDY).verdict == "agree"
+    )
+
+
+@pytest.mark.live_r
+def test_topping_up_keeps_every_outcome_and_adds_what_was_lacking(tmp_path):
+    file = shutil.copy(STORED / "format-2/recording.zip", tmp_path / "r.zip")
+    before = read_archive(file)[1]
+    assert harness.compare(r="live", record=file, top_up=True, **STUDY).verdict == "agree"
+    after = read_archive(file)[1]
+    # An outcome that R made again would have another time.
+    assert {key: after[key].seconds for key in before} == {k: v.seconds for k, v in before.items()}
+    assert ["long tables" in key for key in after.keys() - before.keys()] == [True, True]
+    assert harness.compare(r=file, **STUDY).verdict == "agree"
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [({}, "name it with --record"), ({"record": "r.zip", "r": "recorded"}, "needs live R")],
+)
+def test_topping_up_needs_a_file_and_live_r(options, said):
+    with pytest.raises(harness.HarnessError, match=said):
+        harness.compare(top_up=True, **STUDY, **options)
+
+
+@pytest.mark.haswell
+def test_a_recording_keyed_by_an_earlier_releases_contrasts_is_replayed():
+    k = np.arange(60)
+    grade = pd.Categorical.from_codes(k % 9, list("abcdefghi"), ordered=True)
+    table = pd.DataFrame(
+        {"y": (k * k % 7 + k % 9 > 6).astype(int), "grade": grade, "age": k * 37 % 23}
+    )
+    study = {"model": "rpart", "validation": "apparent", "replicates": 2, "probes": 2, "jobs": 1}
+    summary = harness.compare(
+        r=STORED / "format-2/ordered.zip", data=table, outcome="y", **study
+    ).summary
+    assert (summary["verdict"], summary["comparisons"][0]["exact"]) == ("agree", True)
+    assert summary["settings"]["table"]["digest"] != load_table(table, "y").key
 
 
 def test_a_recording_of_the_first_release_still_finds_a_wrong_port():

@@ -1,6 +1,8 @@
 """Python sides that are wrong on purpose, against recorded R. None may get `agree`."""
 
+import sys
 from dataclasses import dataclass, replace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from harness.commands.compare.run import run_comparison
 from harness.commands.compare.study import Study
 from harness.sides.python_side import PythonSide
 from harness.sides.recorded_r import RecordedR
+from harness.study.probes.designs import Probe
 from python_impl import methods
 
 SETTINGS = {
@@ -87,6 +90,41 @@ def test_only_the_exact_check_sees_a_hair():
         comparison["checks"]["curve"],
         comparison["checks"]["predictions"],
     ) == ("disagree", "agree", "agree")
+
+
+@dataclass(frozen=True)
+class SideOnArm(WrongSide):
+    """Its last bits are others. Unless `everywhere`, only probes run there, as in a cluster."""
+
+    everywhere: bool = True
+
+    def run(self, units):
+        if not (self.everywhere or isinstance(units[0], Probe)):
+            return PythonSide().run(units)
+        with mock.patch("platform.machine", return_value="aarch64"):
+            return super().run(units)
+
+    def fitter(self, model):
+        plain = super().fitter(model)
+        return lambda x, y, new_x, seed: plain(x * (1 + 1e-10), y, new_x * (1 + 1e-10), seed)
+
+
+def on_arm(model, **side):
+    options = CompareOptions(
+        model=model, p=5, quick=True, longest=0, r="recorded", jobs=1, progress=False
+    )
+    return run_comparison(Study.of(options), options, False, SideOnArm(**side))
+
+
+@pytest.mark.parametrize("everywhere", [True, False])
+def test_on_another_platform_a_right_python_side_is_judged_within_the_margin(everywhere):
+    (comparison,) = on_arm("svm", everywhere=everywhere).summary["comparisons"]
+    assert (comparison["verdict"], comparison["exact"]) == ("agree", None)
+    assert f"which is {sys.platform} aarch64, not linux x86_64" in comparison["exact_reason"]
+
+
+def test_another_platform_excuses_no_mistake():
+    assert on_arm("glmnet", fault="a halved penalty").verdict == "disagree"
 
 
 def test_under_other_versions_the_statistical_checks_decide(monkeypatch):

@@ -1,6 +1,7 @@
 """How long a stage will take. It goes into a notice, and into no number."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness.commands.compare import second_stage
 from harness.commands.compare.evidence import Evidence
@@ -8,7 +9,7 @@ from harness.commands.compare.judging import Comparison
 from harness.commands.compare.second_stage import Units
 from harness.study.cells import Cell
 from harness.study.outcomes import Outcome
-from harness.study.probes.designs import SEEDS_A_ROUND
+from harness.study.probes.designs import SEEDS_A_ROUND, Probe
 
 
 def seconds_of_r(jobs: Sequence[Units]) -> float:
@@ -30,14 +31,19 @@ def seconds_of_second_stage(
     def seconds(r: Outcome, python: Outcome) -> float:
         return python.seconds + (r.seconds if r_is_live else 0.0)
 
-    firsts = [seconds(*rounds[1]) for _, rounds in evidence.rounds(model)]
-    on_a_probe = sum(firsts) / (SEEDS_A_ROUND * len(firsts))
+    a_round = {probe: seconds(*rounds[1]) for probe, rounds in evidence.rounds(model)}
     pairs = evidence.pairs(model, comparisons[0].validation)
     cells = [each.cell for each in pairs]
     in_a_cell = sum(seconds(k.r, k.python) for k in pairs) / second_stage.fits_in(study, cells)
 
     need = second_stage.need(study, comparisons)
-    expected = need.probes * on_a_probe
+    check = comparisons[0].predictions
+    to_come = zip(check.usable, second_stage.seeds_to_come(check).tolist(), strict=True)
+    expected = sum(a_round[each.probe] * seeds / SEEDS_A_ROUND for each, seeds in to_come)
     if evidence.spent[model] + need.probes + need.curves <= study.budget_a_model:
         expected += need.curves * in_a_cell
-    return max(expected, second_stage.fits_in(study, step) * on_a_probe)
+    usual = sum(a_round.values()) / len(a_round)
+    probes = (replace(unit, round=1) for unit in step if isinstance(unit, Probe))
+    next_cells = [unit for unit in step if isinstance(unit, Cell)]
+    in_step = sum(a_round.get(each, usual) for each in probes)
+    return float(max(expected, in_step + second_stage.fits_in(study, next_cells) * in_a_cell))

@@ -1,7 +1,7 @@
 """Running a study's cells and probes on both sides, in two stages."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -27,6 +27,7 @@ from harness.sides.recorded_r import RecordedR
 from harness.sides.recorder import Recorder
 from harness.study.cells import Cell, cell_jobs
 from harness.study.models import Model
+from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe, RealTables, Varied
 from harness.verdicts.intervals import Verdict
 
@@ -50,6 +51,7 @@ class Gathering:
     r: RSide
     python: Side
     recorder: Recorder | None = None
+    held: RecordedR | None = None  # what R need not be asked again, in topping up a recording
 
     def gather(self) -> Evidence:
         study = self.study
@@ -57,12 +59,16 @@ class Gathering:
         trials = plan.procedure_cells(study, study.p[-1:]) if study.procedure else []
         cells = self._recorded([*plan.first_stage(study)], evidence)
         probes = self._recorded([*trials, *plan.first_probes(study)], evidence)
-        self._announce(_jobs([*probes, *cells]))
-        self._run("Probing", [each for each in probes if not _is_far_ranging(each)], evidence)
+        self._announce(_jobs(self._not_held([*probes, *cells])))
+        short = [each for each in probes if not _is_long(each)]
+        self._run("Probing", [each for each in short if not _is_far_ranging(each)], evidence)
         self._run("Comparing", cells, evidence)
         refuted = self._refuted(evidence)
-        further = [k for k in probes if _is_far_ranging(k) and k.model not in refuted]
+        further = [k for k in short if _is_far_ranging(k) and k.model not in refuted]
         self._run("Probing further", further, evidence)
+        if long := [each for each in probes if _is_long(each)]:
+            refuted |= self._refuted(evidence)
+            self._run_long([each for each in long if each.model not in refuted], evidence)
         self._second_stage(evidence)
         if self.recorder:
             self._record_spare(self.recorder, evidence)
@@ -70,7 +76,10 @@ class Gathering:
         return evidence
 
     def _refuted(self, evidence: Evidence) -> set[Model]:
-        """The first checkpoint. A port that lacks a scaler can take hours over the later probes.
+        """A checkpoint. A port that lacks a scaler can take hours over the later probes.
+
+        The long probes join no group of the others. So to look before them is only to see early
+        what the checkpoint after the first stage would.
 
         A recording gets R's side of them all the same. That of a random model also needs the
         second stage, which takes both sides.
@@ -82,6 +91,15 @@ class Gathering:
             for model, check in checks.items()
             if check.verdict is Verdict.DISAGREE and (check.r_is_steady or not self.recorder)
         }
+
+    def _run_long(self, probes: Units, evidence: Evidence) -> None:
+        try:
+            self._run("Probing long tables", sorted(probes, key=lambda k: -k.cost), evidence)
+        except HarnessError as error:
+            raise HarnessError(
+                f"{error}\nThe probes of long tables have thousands of rows. If your code is not "
+                "meant for so many, --longest ROWS leaves out those with more."
+            ) from None
 
     def _second_stage(self, evidence: Evidence) -> None:
         study = self.study
@@ -133,12 +151,13 @@ class Gathering:
     def _run(self, task: str, units: Units, evidence: Evidence) -> None:
         reseeded = [unit for unit in units if isinstance(unit, Cell) and unit.round > 1]
         paired = [unit for unit in units if isinstance(unit, Probe) or unit.round == 1]
-        for unit, (r, python) in self.runner.run(task, _jobs(paired), [self.r, self.python]):
+        for unit, (r, python) in self._outcomes(task, paired, self.python):
             evidence.add(unit, r, python)
             if self.recorder:
                 self.recorder.add(unit, r)
         refuse_broken(evidence)
-        for cell, (r,) in self.runner.run(task, cell_jobs(reseeded), [self.r]):
+        for cell, (r,) in self._outcomes(task, reseeded):
+            assert isinstance(cell, Cell)
             evidence.add_reseeded(cell, r)
             if self.recorder:
                 self.recorder.add(cell, r)
@@ -153,9 +172,19 @@ class Gathering:
             if evidence.spent[comparison.model] and any(each.noisy for each in check.judged):
                 spare += second_stage.spare_rounds(check)
         missing = [unit for unit in dict.fromkeys(spare) if not recorder.has(unit)]
-        jobs = _jobs([unit for unit in missing if self.r.has(unit)])
-        for unit, (outcome,) in self.runner.run("Recording", jobs, [self.r]):
+        for unit, (outcome,) in self._outcomes("Recording", list(filter(self.r.has, missing))):
             recorder.add(unit, outcome)
+
+    def _outcomes(
+        self, task: str, units: Units, *others: Side
+    ) -> Iterator[tuple[Cell | Probe, list[Outcome]]]:
+        """R's, and those of the other sides."""
+        if self.held and (recorded := list(filter(self.held.has, units))):
+            yield from self.runner.run(task, _jobs(recorded), [self.held, *others])
+        yield from self.runner.run(task, _jobs(self._not_held(units)), [self.r, *others])
+
+    def _not_held(self, units: Units) -> Units:
+        return list(itertools.filterfalse(self.held.has, units)) if self.held else units
 
     def _announce(self, jobs: Jobs) -> None:
         if not self.r.in_worker or any(model.r_file for model in self.study.models):
@@ -172,7 +201,7 @@ class Gathering:
             )
 
     def _recorded(self, units: Units, evidence: Evidence) -> Units:
-        """Those that R can give. A recording may lack only what format 1 had no place for."""
+        """Those that R can give. A recording may lack only what an earlier release did not try."""
         uneven = set(plan.uneven_procedure_cells(self.study))
         for unit in itertools.filterfalse(self.r.has, units):
             if unit in uneven or (isinstance(unit, Probe) and unit.design.varies):
@@ -190,6 +219,10 @@ class Gathering:
 
 def _is_far_ranging(unit: Cell | Probe) -> bool:
     return isinstance(unit, Probe) and isinstance(unit.design.data, Varied | RealTables)
+
+
+def _is_long(unit: Cell | Probe) -> bool:
+    return isinstance(unit, Probe) and unit.design.is_long
 
 
 def _jobs(units: Units) -> Jobs:

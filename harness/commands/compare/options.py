@@ -48,6 +48,13 @@ class CompareOptions(ClusterOptions, RunOptions, ROptions, PortOptions, DataOpti
         "N",
         "Data sets for each design of the prediction check; some get more. Default: 30.",
     )
+    longest: int | None = option(
+        None,
+        int,
+        "ROWS",
+        "Most rows of a probe of long tables; 0 leaves those out. Default: 12,000, and fewer for "
+        "a model that would take too long.",
+    )
     independent_seeds: bool = option(
         False, bool, None, "The sides do not share seeds, so agreement can only be statistical."
     )
@@ -66,6 +73,13 @@ class CompareOptions(ClusterOptions, RunOptions, ROptions, PortOptions, DataOpti
     )
     record: str | Path | None = option(
         None, Path, "FILE", "Store R's side, to replay it with --r FILE.", incidental=True
+    )
+    top_up: bool = option(
+        False,
+        bool,
+        None,
+        "Take what the --record file already holds from there, and ask R only for the rest.",
+        incidental=True,
     )
 
 

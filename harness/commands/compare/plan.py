@@ -2,10 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from harness.commands.compare.study import Study
+from harness.commands.sizes import DEFAULTS, study_bytes
+from harness.execution.capacity import worker_bytes
 from harness.study.cells import Cell
 from harness.study.data import Simulation, Table
 from harness.study.methods import SizedMethod
@@ -13,12 +15,14 @@ from harness.study.models import STEPPED_GLM, Model
 from harness.study.probes.designs import (
     ANY_WIDTH,
     Design,
+    LongTables,
     Probe,
     RealTables,
     Subsamples,
     Varied,
     awkward_designs,
 )
+from harness.study.probes.long import LONGEST, SHAPES
 from harness.study.probes.subsamples import WIDEST_SHIPPED
 
 STUDY_DESIGN = "the study's data"
@@ -26,6 +30,11 @@ PROBES_A_JOB = 10
 FEWER_ROWS = 0.98
 # The designs that vary have this many times the probes of the others.
 TIMES_THE_PROBES = {Varied: 4, RealTables: 1, Subsamples: 2}
+# Unless --longest says otherwise, a long probe has at most so many rows for a user's R model, whose
+# pace is unknown; so many values; and so many rows in all of a forest's trees together.
+LONGEST_FOR_AN_R_FILE = 6000
+MOST_LONG_VALUES = 300_000
+MOST_ROWS_OF_A_FOREST = 12_000_000
 
 
 def cell(study: Study, model: Model, validation: SizedMethod, p: int, replicate: int) -> Cell:
@@ -53,6 +62,7 @@ def designs(study: Study, model: Model) -> list[Design]:
     # An R model may count on its width.
     widths = study.p if model.r_file else (ANY_WIDTH,)
     least_p = max(2, model.learner.fewest_features(model.all_settings) if model.learner else 1)
+    long = Design("long tables", LongTables(least_p), widths[0])
     return [
         *own,
         *awkward_designs(n, study.p[0] if model.r_file else max(5, least_p)),
@@ -62,13 +72,34 @@ def designs(study: Study, model: Model) -> list[Design]:
             for p in widths
             if max(p, least_p) <= WIDEST_SHIPPED
         ),
+        *([long] if probe_numbers(study, model, long) else []),
     ]
+
+
+def probe_numbers(study: Study, model: Model, design: Design, times: int = 1) -> Sequence[int]:
+    """Those of a design's probes in the first stage, or of so many times as many."""
+    count = times * probe_count(study, design)
+    if not design.is_long:
+        return range(1, count + 1)
+    tries = range(1, max(count, 2 * len(SHAPES)) + 1)
+    fitting = [k for k in tries if _is_within_reach(study, model, *design.long_size(k))]
+    # One probe alone has no interval.
+    return fitting[: max(2, sum(k <= count for k in fitting))]
+
+
+def _is_within_reach(study: Study, model: Model, n: int, p: int) -> bool:
+    if study.longest is not None:
+        return n <= study.longest
+    most = (model.learner.longest_probe or LONGEST) if model.learner else LONGEST_FOR_AN_R_FILE
+    return n <= most and n * p <= MOST_LONG_VALUES and n * model.trees <= MOST_ROWS_OF_A_FOREST
 
 
 def probe_count(study: Study, design: Design) -> int:
     """How many probes a design has in the first stage. An R model's widths share theirs."""
     if not design.varies:
         return study.probes
+    if design.is_long:
+        return math.ceil(len(SHAPES) * study.probes / DEFAULTS.probes)
     count = TIMES_THE_PROBES[type(design.data)] * study.probes
     if design.p == ANY_WIDTH:
         return count
@@ -78,17 +109,25 @@ def probe_count(study: Study, design: Design) -> int:
 
 def probe_jobs(probes: Iterable[Probe]) -> list[list[Probe]]:
     jobs = []
-    for _, alike in itertools.groupby(probes, lambda each: (each.model, each.design)):
+    for (_, design), alike in itertools.groupby(probes, lambda each: (each.model, each.design)):
         own = list(alike)
-        jobs += [own[first : first + PROBES_A_JOB] for first in range(0, len(own), PROBES_A_JOB)]
+        size = 1 if design.is_long else PROBES_A_JOB
+        jobs += [own[first : first + size] for first in range(0, len(own), size)]
     return jobs
 
 
 def first_probes(study: Study) -> Iterator[Probe]:
     for model in study.models:
         for design in designs(study, model):
-            numbers = range(1, probe_count(study, design) + 1)
+            numbers = probe_numbers(study, model, design)
             yield from (Probe(model, design, number, study.seed) for number in numbers)
+
+
+def peak_bytes(study: Study) -> float:
+    """Roughly the peak of one worker, in a cell or in a long probe."""
+    long = (each for each in first_probes(study) if each.design.is_long)
+    peaks = [worker_bytes(*k.design.long_size(k.number), 0, k.model.trees) for k in long]
+    return max([study_bytes(study.models, study.validations, study.data.n, study.p[-1]), *peaks])
 
 
 def probes_of_any_part(study: Study) -> list[Probe]:

@@ -58,6 +58,11 @@ class PredictionCheck:
         return self.sifted.usable
 
     @property
+    def longest(self) -> int:
+        """The most training rows of a probe that was judged."""
+        return max((each.facts.traits.n for each in self.usable), default=0)
+
+    @property
     def verdict(self) -> Verdict:
         if self.sifted.with_nan:
             return Verdict.DISAGREE

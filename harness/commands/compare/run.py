@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from harness.commands.compare import plan
 from harness.commands.compare.evidence import Evidence
 from harness.commands.compare.explaining import worst_probe
 from harness.commands.compare.explaining.culprits import worst_of
@@ -27,9 +29,12 @@ from harness.output.summaries import stamp, strict
 from harness.sides.choose_r import choose_r, r_packages
 from harness.sides.live_r import LiveR
 from harness.sides.python_side import PythonSide
+from harness.sides.recorded_r import RecordedR
 from harness.sides.recorder import Recorder
 from harness.storage.folder import ResultsFolder
 from harness.storage.store import Store
+from harness.study.data import Table
+from harness.tables.ordered import as_once_coded
 from harness.verdicts.intervals import Verdict, worst
 
 CELLS_FILE = "cells.csv"
@@ -40,7 +45,7 @@ def run_comparison(
 ) -> ComparisonResult:
     """`python` stands in for the Python side that the options describe."""
     began = time.perf_counter()
-    workers = local_workers(options.jobs, options.scheduler, study.worker_bytes)
+    workers = local_workers(options.jobs, options.scheduler, plan.peak_bytes(study))
     names = [*PRESENTATION.file_names, CELLS_FILE, worst_probe.TRAIN_FILE, worst_probe.TEST_FILE]
     folder = (
         ResultsFolder.prepare(options.out, "compare", study.settings, names)
@@ -62,13 +67,19 @@ def run_comparison(
     ) as runner:
         packages = r_packages(study.models, study.uses_caret, study.real_mleval)
         needs_live = "--real-mleval" if study.real_mleval else None
+        needs_live = "--top-up" if options.top_up else needs_live
         r = choose_r(str(options.r), runner.executor, packages, needs_live)
         user_timeout = study.timeout if options.r_model else None
         live = None if r.recording else LiveR(r.versions, study.real_mleval, user_timeout)
         r_side = r.recording.serving(study.models) if r.recording else live
         assert r_side is not None
         recorder = Recorder(record, r.versions) if record else None
-        evidence = Gathering(study, runner, r_side, python, recorder).gather()
+        held = recorder.held(study.models) if recorder and options.top_up else None
+        if held:
+            r = replace(r, reason=f"topping up {record}")
+        if recording := r_side if isinstance(r_side, RecordedR) else held:
+            study = _as_recorded(study, recording)
+        evidence = Gathering(study, runner, r_side, python, recorder, held).gather()
         work = work_entry(runner)
 
         def in_worker(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -102,6 +113,14 @@ def run_comparison(
     files[CELLS_FILE] = as_csv(rows)
     published = PRESENTATION.publish(folder, summary, files) if folder else None
     return ComparisonResult(PRESENTATION, summary, published, rows)
+
+
+def _as_recorded(study: Study, recording: RecordedR) -> Study:
+    """The study, with its table coded as an earlier release did, if that is how it is recorded."""
+    if not isinstance(study.data, Table):
+        return study
+    studies = [study, *(replace(study, data=table) for table in as_once_coded(study.data))]
+    return max(studies, key=lambda each: sum(map(recording.has, plan.first_stage(each))))
 
 
 def _worst_probe(

@@ -27,6 +27,8 @@ FRESH_SEEDS = 16
 MOST_FRESH_SEEDS = 1024
 # Two seeds say little of a probe's noise, so one step gives it at most this many times its seeds.
 GROWTH = 4
+# Long suspects take turns, so many in a step: the first may well end the run.
+LONG_SUSPECTS = 2
 TIMES_THE_PROBES = 4
 SPARE_SEEDS = 6
 SPARE_FRESH_SEEDS = 8
@@ -54,7 +56,12 @@ def need(study: Study, comparisons: Sequence[Comparison]) -> Need:
             if found.awaits_r_noise:
                 replicates += SECOND_LOOK
             curves += replicates * fits_a_replicate(study, each.validation)
-    return Need(int(np.maximum(check.allotment.seeds - _seeds(check), 0).sum()), curves)
+    return Need(int(seeds_to_come(check).sum()), curves)
+
+
+def seeds_to_come(check: PredictionCheck) -> Ints:
+    """For each usable probe."""
+    return np.asarray(np.maximum(check.allotment.seeds - _seeds(check), 0))
 
 
 def fits_in(study: Study, units: Units) -> int:
@@ -75,7 +82,7 @@ def next_units(
     foreseen = _rounds(check, np.minimum(check.allotment.seeds, GROWTH * _seeds(check)))
     has_its_seeds = not any(map(available, foreseen))
     # Suspects come first, since they can end the run, and then once the seeds are all there.
-    suspects = _fresh_rounds(check) if step == 1 or has_its_seeds else []
+    suspects = _fresh_rounds(check, available) if step == 1 or has_its_seeds else []
     yield suspects
     if step == 1 and any(map(available, suspects)):
         return
@@ -107,15 +114,15 @@ def _to_fresh_seeds(tried: Tried, seeds: int) -> list[Probe]:
     return [replace(tried.probe, round=FRESH_ROUND + k) for k in rounds]
 
 
-def _fresh_rounds(check: PredictionCheck) -> list[Probe]:
+def _fresh_rounds(check: PredictionCheck, available: Available) -> list[Probe]:
     doubted = {
         each.probe: min(max(FRESH_SEEDS, GROWTH * each.fresh_seeds), MOST_FRESH_SEEDS)
-        for each in check.singles
+        for each in sorted(check.singles, key=lambda k: (k.fresh_seeds, -k.difference / k.limit))
         if each.verdict is Verdict.INCONCLUSIVE
     }
-    return [
-        probe for k, seeds in doubted.items() for probe in _to_fresh_seeds(check.usable[k], seeds)
-    ]
+    batches = [_to_fresh_seeds(check.usable[k], seeds) for k, seeds in doubted.items()]
+    long = [each for each in batches if any(k.design.is_long and available(k) for k in each)]
+    return [probe for each in batches if each not in long[LONG_SUSPECTS:] for probe in each]
 
 
 def _seeds(check: PredictionCheck) -> Ints:
@@ -156,7 +163,7 @@ def _more_probes(study: Study, check: PredictionCheck) -> list[Probe]:
     wanted = (
         replace(first, number=number)
         for design, first in firsts.items()
-        for number in range(1, TIMES_THE_PROBES * plan.probe_count(study, design) + 1)
+        for number in plan.probe_numbers(study, first.model, design, TIMES_THE_PROBES)
     )
     return list(itertools.filterfalse(done.__contains__, wanted))
 

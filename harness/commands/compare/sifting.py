@@ -132,8 +132,10 @@ def groups(sifted: Sifted) -> list[Group]:
     kinds = defaultdict(list)
     for number, each in enumerate(sifted.usable):
         designs[place(each)].append(number)
-        for trait in each.facts.traits.found if each.probe.design.varies else ():
-            kinds[trait].append(number)
+        # A long probe in a group of short ones would be given their seeds, at many times the cost.
+        if each.probe.design.varies and not each.probe.design.is_long:
+            for trait in each.facts.traits.found:
+                kinds[trait].append(number)
     found = [
         Group(name, p or None, members, True)
         for (name, p), members in designs.items()

@@ -44,7 +44,8 @@ def statement(
         f"{verdict}: {study.python_name} {'; it '.join(clauses)}, {within} a margin of {margin:g} "
         f"({'; '.join(about)}){exact}, against {r_in_words(r.source, r.versions)}."
     )
-    return " ".join([first, *_worst_row([each["rows"] for each in entries]), *_scope(study)])
+    rest = [*_worst_row([each["rows"] for each in entries]), *_scope(study, comparisons)]
+    return " ".join([first, *rest])
 
 
 def _named(comparisons: Sequence[Comparison], wanted: Verdict) -> str:
@@ -74,9 +75,26 @@ def _worst_row(entries: list[RowsEntry | None]) -> Iterator[str]:
         yield f"The worst row is off by {size(rows):.2g}: {rows['where']}{wide}."
 
 
-def _scope(study: Study) -> Iterator[str]:
+def _lengths(study: Study, comparisons: Sequence[Comparison]) -> Iterator[str]:
+    """Nothing is shown about longer tables, for a model that has not already failed."""
+    longest = {
+        each.model.name: each.predictions.longest
+        for each in comparisons
+        if each.verdict is not Verdict.DISAGREE and each.predictions.usable
+    }
+    if not longest:
+        return
+    rows = f"{max(longest.values()):,} rows"
+    if len(set(longest.values())) > 1:
+        rows = " or ".join(f"{n:,} rows for {name}" for name, n in longest.items())
+    quick = "; --quick tries fewer and shorter tables than a full run" if study.quick else ""
+    yield f"No table of more than {rows} was compared{quick}."
+
+
+def _scope(study: Study, comparisons: Sequence[Comparison]) -> Iterator[str]:
     table = study.data
     if not isinstance(table, Table):
+        yield from _lengths(study, comparisons)
         return
     how = ""
     if table.columns:

@@ -8,18 +8,18 @@ from harness.commands import chosen
 from harness.commands.compare.options import CompareOptions
 from harness.commands.compare.summary import CompareSettings
 from harness.commands.entries import data_entry, method_entry
-from harness.commands.sizes import DEFAULTS, QUICK, or_default, study_bytes
+from harness.commands.sizes import DEFAULTS, QUICK, or_default
 from harness.errors import HarnessError
 from harness.study.data import Data, Table
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
 from harness.study.user_code import SKLEARN, PythonCode, SourceFile, port_code
-from python_impl.settings import Range
+from python_impl.settings import Count, Range
 
 USUAL_MODELS = "ranger,glmnet"  # those of the post's first experiment
 FIRST_STAGE = 5
 MARGIN = 0.01
-MOST_DESIGNS = 12  # A model has at most so many times --probes probes.
+MOST_DESIGNS = 13  # A model has at most so many times --probes probes.
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Study:
     quick: bool
     probes: int
     more_probes: bool
+    longest: int | None  # the most rows of a long probe, if the user gave them
     seed: int
     margin: float
     may_widen: bool  # unless the user gave the margin
@@ -50,6 +51,12 @@ class Study:
         procedure = options.port_validation
         procedure = None if procedure is None else PythonCode.of(procedure, "--port-validation")
         models = _models(options, port, procedure)
+        if options.top_up and not options.record:
+            raise HarnessError("--top-up adds to a recording; name it with --record FILE.")
+        if options.longest is not None and options.data is not None:
+            raise HarnessError(
+                "--longest limits simulated probes, and with --data every probe is of your table."
+            )
         if options.as_frame and options.data is None:
             raise HarnessError("--as-frame hands your table to both sides, so it needs --data.")
         data, grid = chosen.data_and_grid(options, defaults.p, options.signal, options.as_frame)
@@ -59,6 +66,8 @@ class Study:
         methods = chosen.methods(options, defaults, data.n)
         margin = MARGIN if options.margin is None else options.margin
         budget = or_default(options.budget, defaults.budget * len(models) * len(methods))
+        longest = options.longest
+        longest = None if longest is None else parsing.value(longest, "--longest", Count(0))
         study = cls(
             models,
             methods,
@@ -69,6 +78,7 @@ class Study:
             options.quick,
             parsing.count(or_default(options.probes, defaults.probes), "--probes"),
             options.probes is None,
+            longest,
             parsing.seed(options.seed),
             parsing.value(margin, "--margin", Range(0, 0.5, above_low=True)),
             options.margin is None,
@@ -119,10 +129,6 @@ class Study:
         return None
 
     @property
-    def worker_bytes(self) -> float:
-        return study_bytes(self.models, self.validations, self.data.n, self.p[-1])
-
-    @property
     def settings(self) -> CompareSettings:
         """Everything that tells this study from another."""
         code = [each.digest for each in (self.port, self.procedure) if each]
@@ -137,6 +143,7 @@ class Study:
             "more_probes": self.more_probes,
             "quick": self.quick,
             "probes": self.probes,
+            "longest": self.longest,
             "margin": self.margin,
             "may_widen": self.may_widen,
             "budget": self.budget,

@@ -83,6 +83,7 @@ def comparison_entry(
         "noise_ratio": math.exp(ratio.value) if ratio else None,
         "probes_tried": len(check.sifted.everything),
         "probes_set_aside": check.sifted.set_aside,
+        "longest_probe": check.longest,
         "skipped_resamples": skipped,
         "seconds": {
             "r": sum(pair.r.seconds for pair in pairs),

@@ -1,7 +1,7 @@
 """The summary of a comparison: plain values, from which every output is drawn.
 
-A summary of release 0.1.0 lacks the keys that are `NotRequired`. None stands for what does not
-apply, or is not finite.
+A summary of an earlier release may lack the keys that are `NotRequired`. None stands for what
+does not apply, or is not finite.
 """
 
 from typing import NotRequired, TypedDict
@@ -19,6 +19,7 @@ class CompareSettings(DataEntry):
     more_probes: NotRequired[bool]
     quick: bool
     probes: int
+    longest: NotRequired[int | None]
     margin: float
     may_widen: NotRequired[bool]
     budget: NotRequired[int]
@@ -109,6 +110,7 @@ class ComparisonEntry(TypedDict):
     noise_ratio: NotRequired[float | None]
     probes_tried: NotRequired[int]
     probes_set_aside: NotRequired[int]
+    longest_probe: NotRequired[int]
     skipped_resamples: int
     seconds: dict[str, float]
     points: list[PointEntry]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from harness.study.data import Data, Simulation, Table
 from harness.study.keys import parts_of
 from harness.study.models import Model
+from harness.study.probes.long import shape_of
 
 SEEDS_A_ROUND = 2
 FRESH_ROUND = 100_001
@@ -37,6 +38,17 @@ class RealTables:
 
 
 @dataclass(frozen=True)
+class LongTables:
+    """Each probe has thousands of rows. Its number decides how many, and of what kind."""
+
+    least_p: int = 2
+
+    @property
+    def key(self) -> object:
+        return ["long tables", *parts_of(self)]
+
+
+@dataclass(frozen=True)
 class Subsamples:
     """The first probe is a user's whole table. Each later one draws its size and prevalence."""
 
@@ -52,13 +64,23 @@ class Design:
     """A kind of data on which the prediction check tries a learner."""
 
     name: str
-    data: Data | Varied | RealTables | Subsamples
+    data: Data | Varied | RealTables | LongTables | Subsamples
     p: int
 
     @property
     def varies(self) -> bool:
         """Whether its probes differ in size, as opposed to being bootstrap resamples of one."""
         return not isinstance(self.data, Simulation | Table)
+
+    @property
+    def is_long(self) -> bool:
+        return isinstance(self.data, LongTables)
+
+    def long_size(self, number: int) -> tuple[int, int]:
+        """The training rows and the columns of a probe of long tables."""
+        assert isinstance(self.data, LongTables)
+        shape = shape_of(number)
+        return shape.n, self.p or max(shape.p, self.data.least_p)
 
     @property
     def table(self) -> Table | None:
@@ -90,7 +112,8 @@ class Probe:
     def cost(self) -> float:
         data = self.design.table or self.design.data
         n = data.n if isinstance(data, Simulation | Table) else 200
-        return SEEDS_A_ROUND * self.model.r_seconds(n, self.design.p or 15, False)
+        size = self.design.long_size(self.number) if self.design.is_long else None
+        return SEEDS_A_ROUND * self.model.r_seconds(*size or (n, self.design.p or 15), False)
 
     @property
     def is_whole_table(self) -> bool:

@@ -11,11 +11,13 @@ from harness.study.inputs import Purpose, digest_of, simulate, stream
 from harness.study.probes.designs import (
     SEEDS_A_ROUND,
     Design,
+    LongTables,
     Probe,
     RealTables,
     Subsamples,
     Varied,
 )
+from harness.study.probes.long import long_rows
 from harness.study.probes.rows import ProbeRows
 from harness.study.probes.subsamples import MOST_PREDICTED, shipped_rows, table_rows
 from harness.study.probes.varied import varied_rows
@@ -66,6 +68,8 @@ def probe_rows(design: Design, number: int, seed: int) -> ProbeRows:
         return varied_rows(number, design.p, data.least_p, draws)
     if isinstance(data, RealTables):
         return shipped_rows(number, design.p, data.least_p, draws)
+    if isinstance(data, LongTables):
+        return long_rows(number, design.long_size(number)[1], draws)
     if isinstance(data, Subsamples):
         return table_rows(data.table, number, draws)
     return _resample(data, design.p, draws)

@@ -16,7 +16,9 @@ from harness.commands.compare.prediction_check import Judged, PredictionCheck
 from harness.commands.compare.study import FIRST_STAGE, MOST_DESIGNS, Study
 from harness.commands.sizes import DEFAULTS
 from harness.errors import listed
+from harness.study.cells import Cell
 from harness.study.models import STEPPED_GLM
+from harness.study.probes.designs import Probe
 from harness.verdicts.intervals import Verdict
 from harness.verdicts.sizing import size_to_decide
 
@@ -37,10 +39,7 @@ def advice(
     study = evidence.study
     model = comparison.model
     if lacking := evidence.unrecorded[model] + evidence.unrecorded[STEPPED_GLM]:
-        yield (
-            f"The recording lacks {len(lacking)} of the data sets that this study tries, as one "
-            f"made by release 0.1.0 does. {_top_up(options)}"
-        )
+        yield _lacking(lacking, options)
         return
     if evidence.unwatched:
         yield f"The recording does not say which files the R model read. {_top_up(options)}"
@@ -104,12 +103,27 @@ def replicates_needed(study: Study, judged: JudgedPoint, tail: float) -> int | N
     return size_to_decide(found, -judged.margin, judged.margin, tail, most, may_be_nil=True)
 
 
+def _lacking(units: Sequence[Cell | Probe], options: CompareOptions) -> str:
+    long = sum(isinstance(unit, Probe) and unit.design.is_long for unit in units)
+    of_long = f"{long} probes of long tables, which have thousands of rows"
+    if long == len(units):
+        return (
+            f"The recording lacks {of_long}. A port can be wrong only there. For a verdict about "
+            f"shorter tables alone, add --longest 0. {_top_up(options)}"
+        )
+    among = f", among them {of_long}" if long else ""
+    return (
+        f"The recording lacks {len(units)} of the data sets that this study tries{among}. "
+        f"{_top_up(options)}"
+    )
+
+
 def _top_up(options: CompareOptions) -> str:
     is_own = str(options.r) not in ("auto", "live", "recorded")
     command = f"{replace(options, r='auto').command_line} --r live"
     if not is_own:
         return f"Live R can give them: {command}"
-    return f"Top it up where R works: {command} --record {shlex.quote(str(options.r))}"
+    return f"Top it up where R works: {command} --record {shlex.quote(str(options.r))} --top-up"
 
 
 def _doubts(check: PredictionCheck) -> Iterator[str]:

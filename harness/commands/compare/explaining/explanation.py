@@ -42,7 +42,7 @@ def explain(
         alike = [each for each in comparisons if each.model == model]
         check = alike[0].predictions
         found = culprits(check, evidence.study.margin)
-        guess = _guess(model, alike[0], found, python, in_worker)
+        guess = _guess(model, alike[0], found, python, in_worker, evidence.study.margin)
         notes = list(findings.notes(check))
         for each in alike:
             failed = list(findings.failures(each, found))
@@ -59,7 +59,12 @@ def explain(
 
 
 def _guess(
-    model: Model, comparison: Comparison, found: Culprits, python: PythonSide, in_worker: InWorker
+    model: Model,
+    comparison: Comparison,
+    found: Culprits,
+    python: PythonSide,
+    in_worker: InWorker,
+    margin: float,
 ) -> Guess | None:
     check = comparison.predictions
     if from_noise := guesses.guess_from_noise(model, check):
@@ -67,11 +72,9 @@ def _guess(
     verdicts = [*(each.systematic for each in check.judged), *(k.verdict for k in check.singles)]
     if Verdict.DISAGREE not in verdicts or not found.failing:
         return None
-    probes = guesses.chosen_probes(found.failing)
+    experiments = guesses.experiments(check, found.failing, margin)
     try:
-        guess: Guess | None = in_worker(
-            guesses.guess_by_experiment, python, probes, check.r_is_steady
-        )
+        guess: Guess | None = in_worker(guesses.guess_by_experiment, python, experiments)
     except HarnessError:  # An experiment that hangs or crashes must not cost the verdict.
         return None
     return guess

@@ -1,12 +1,13 @@
 """At most one guess at a cause, made only where an experiment singles it out.
 
-A cause is named if applying it removes nearly all of the difference on the worst probes, and no
-other cause does.
+A cause is named if applying it removes nearly all of the difference on the worst probes, makes none
+where the port has none, and no rival does as well. Of rivals of one kind, only the kind is named.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -20,9 +21,11 @@ from harness.study.probes.designs import SEEDS_A_ROUND
 from harness.study.probes.inputs import probe_inputs
 from harness.verdicts.intervals import Verdict
 from harness.verdicts.predictions import Fits
-from python_impl.arrays import Floats
+from harness.verdicts.singles import noise_error
 
 PROBES = 6
+LONG_PROBES = 2
+CONTROLS = 40
 # What may be left of the difference, and how much more any other cause must leave.
 MOST_LEFT = 0.3
 LEAD = 2.0
@@ -47,71 +50,153 @@ def guess_from_noise(model: Model, check: PredictionCheck) -> Guess | None:
     return Guess("tree count", f"Perhaps the port grows about {float(f'{trees:.2g}'):g} trees.")
 
 
-def chosen_probes(failing: Sequence[Tried]) -> list[Tried]:
+@dataclass(frozen=True)
+class Experiment:
+    worst: Sequence[Tried]  # A cause must remove the difference on these,
+    controls: Sequence[Tried]  # and make none on these, where the port is near R.
+    steady: bool
+    together: float
+    margin: float
+
+
+@dataclass(frozen=True)
+class _Cause:
+    name: str
+    words: str
+    # (a probe, whether to use R's seeds) to its first round, once the cause is allowed for
+    allowed_for: Callable[[Tried, bool], Fits]
+    most_left: float = math.inf
+
+
+def experiments(
+    check: PredictionCheck, failing: Sequence[Tried], margin: float
+) -> list[Experiment]:
+    """One for the usual mistakes if short probes fail, then one for caps if long ones do."""
+    failed = {each.probe for each in failing}
+    others = [k for k in check.usable if k.probe not in failed and not k.probe.design.is_long]
+    others = [each for each in others if each.facts.traits.tall]
+    others = [each for each in others if each.probe.design.varies] or others
+    controls = others[:: max(1, len(others) // CONTROLS)][:CONTROLS]
+    short = [each for each in failing if not each.probe.design.is_long]
+    long = [each for each in failing if each.probe.design.is_long]
+    return [
+        Experiment(worst, controls, check.r_is_steady, check.together, margin)
+        for worst in (_some_of_the_worst(short), _shortest_of_the_worst(long))
+        if worst
+    ]
+
+
+def _some_of_the_worst(failing: Sequence[Tried]) -> list[Tried]:
     """The worst, and then others from along the list, since the worst are often alike."""
     tall = [each for each in failing if each.facts.traits.tall] or list(failing)
     step = max(1, len(tall) // (2 * PROBES))
     return tall[::step][:PROBES]
 
 
-def guess_by_experiment(side: PythonSide, probes: Sequence[Tried], steady: bool) -> Guess | None:
+def _shortest_of_the_worst(failing: Sequence[Tried]) -> list[Tried]:
+    worst = max((each.fits.distance for each in failing), default=0)
+    bad = [each for each in failing if each.fits.distance >= worst / 2]
+    return sorted(bad, key=lambda each: each.facts.traits.n)[:LONG_PROBES]
+
+
+def guess_by_experiment(side: PythonSide, planned: Sequence[Experiment]) -> Guess | None:
     """It runs in a worker."""
+    return next(filter(None, (_guess(side, each) for each in planned)), None)
+
+
+def _guess(side: PythonSide, experiment: Experiment) -> Guess | None:
+    probes = experiment.worst
     if all(np.isin(each.fits.python, (0, 1)).all() for each in probes):
         return Guess("labels", "Python returns only 0 and 1: perhaps labels, not probabilities.")
     before = _distance([_first_round(each) for each in probes])
-    left = sorted(_experiments(side, probes, steady), key=lambda each: each[0])
-    after, cause, words = left[0]
-    others = [distance for distance, other, _ in left if other != cause]
-    # Noise can put a second cause a little below nothing, so it must be clearly apart too.
-    clear = max(LEAD * after, 0 if after == 0 and steady else MOST_LEFT * before / 3)
-    if not after < MOST_LEFT * before or min(others, default=math.inf) <= clear:
+    left = [(_left(cause, probes), cause) for cause in _causes(side, experiment)]
+    left.sort(key=lambda each: each[0])
+    least = left[0][0]
+    if not least < MOST_LEFT * before:
         return None
+    # Noise can put a second cause a little below nothing, so it must be clearly apart too.
+    clear = max(LEAD * least, 0 if least == 0 and experiment.steady else MOST_LEFT * before / 3)
+    close = [(d, cause) for d, cause in left if d <= clear and not _overreaches(cause, experiment)]
+    if len({cause.name for _, cause in close}) != 1 or not close[0][0] < MOST_LEFT * before:
+        return None
+    after, best = close[0]
+    words = best.words
+    if any(cause.words != words for _, cause in close):
+        words = f"the port differs from R in its {best.name}, in one of several ways that fit alike"
     return Guess(
-        cause,
+        best.name,
         f"Perhaps {words}: allowing for that takes the difference on {len(probes)} of the worst "
         f"probes from {before:.3f} to {after:.3f}.",
     )
 
 
-def _experiments(
-    side: PythonSide, probes: Sequence[Tried], steady: bool
-) -> Iterator[tuple[float, str, str]]:
-    """What is left of the difference under each cause."""
-    changes: dict[tuple[str, str], Callable[[Floats, float], Floats]] = {
-        ("classes swapped", "the classes are swapped"): lambda r, share: 1 - r,
-        ("class weights", "the port weights the classes to balance them"): _balanced,
-    }
-    for (cause, words), change in changes.items():
-        pairs = [(_first_round(each), each.facts.traits.prevalence) for each in probes]
-        changed = [Fits(change(fits.r, share), fits.python, 0) for fits, share in pairs]
-        yield _distance(changed), cause, words
-    model = probes[0].probe.model
-    for rival in rivals(model, side.fitter(model)):
+def _causes(side: PythonSide, experiment: Experiment) -> Iterator[_Cause]:
+    yield _Cause("classes swapped", "the classes are swapped", _swapped)
+    yield _Cause("class weights", "the port weights the classes to balance them", _balanced)
+    first = experiment.worst[0].probe
+    must_come_near = experiment.steady and not first.model.learner
+    most_left = MOST_LEFT_OF_A_CHANGED_PORT if must_come_near else math.inf
+    for rival in rivals(first.model, side.fitter(first.model), first.design.is_long):
+        yield _Cause(rival.cause, rival.words, partial(_refitted, side, rival), most_left)
+
+
+def _left(cause: _Cause, probes: Sequence[Tried]) -> float:
+    try:
+        distance = _distance([cause.allowed_for(each, False) for each in probes])
+    except (HarnessError, ValueError):  # The rival cannot be fitted to these rows.
+        return math.inf
+    return distance if distance < cause.most_left else math.inf
+
+
+def _overreaches(cause: _Cause, experiment: Experiment) -> bool:
+    """Whether it foretells a difference on probes where the port has none.
+
+    A true cause lowers a probe's squared difference by the square of what it moves there. One that
+    the port does not have raises it by as much.
+    """
+    moved = 0.0
+    raised = 0.0
+    variance = 0.0
+    for each in experiment.controls:
+        before = _first_round(each)
         try:
-            distance = _distance([_refitted(side, rival, each) for each in probes])
-        except (HarnessError, ValueError):  # The rival cannot be fitted to these rows.
+            after = cause.allowed_for(each, True)
+        except (HarnessError, ValueError):
             continue
-        if model.learner or not steady or distance < MOST_LEFT_OF_A_CHANGED_PORT:
-            yield distance, rival.cause, rival.words
+        move = Fits(before.gaps, after.gaps, 0)
+        if move.systematic - 3 * noise_error(move, experiment.together) > experiment.margin**2:
+            moved += move.systematic
+            raised += after.systematic - before.systematic
+            variance += 2 * move.systematic * before.gap_variance * experiment.together
+    return raised > max(moved / 2, 3 * math.sqrt(variance) - moved)
 
 
-def _balanced(probability: Floats, prevalence: float) -> Floats:
-    events = probability * (1 - prevalence)
-    return np.asarray(events / (events + (1 - probability) * prevalence))
+def _swapped(tried: Tried, with_rs_seeds: bool) -> Fits:
+    fits = _first_round(tried)
+    return Fits(1 - fits.r, fits.python, 0)
+
+
+def _balanced(tried: Tried, with_rs_seeds: bool) -> Fits:
+    fits = _first_round(tried)
+    prevalence = tried.facts.traits.prevalence
+    events = fits.r * (1 - prevalence)
+    return Fits(events / (events + (1 - fits.r) * prevalence), fits.python, 0)
 
 
 def _first_round(tried: Tried) -> Fits:
     return Fits(tried.fits.r[:SEEDS_A_ROUND], tried.fits.python[:SEEDS_A_ROUND], 0)
 
 
-def _refitted(side: PythonSide, rival: Rival, tried: Tried) -> Fits:
+def _refitted(side: PythonSide, rival: Rival, tried: Tried, with_rs_seeds: bool) -> Fits:
     """The rival in the place of R or, if it is a changed port, in that of the port."""
     inputs = probe_inputs(tried.probe)
     fits = _first_round(tried)
     data = inputs.x_train, inputs.y_train, inputs.x_test
-    found = np.array([rival.fitter(*data, seed) for seed in side.seeds(inputs)])
+    for_r = tried.probe.model.learner is not None
+    seeds = inputs.seeds.tolist() if for_r and with_rs_seeds else side.seeds(inputs)
+    found = np.array([rival.fitter(*data, seed) for seed in seeds])
     found = found[:, tried.facts.settled]
-    return Fits(found, fits.python, 0) if tried.probe.model.learner else Fits(fits.r, found, 0)
+    return Fits(found, fits.python, 0) if for_r else Fits(fits.r, found, 0)
 
 
 def _distance(probes: Sequence[Fits]) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from harness.learners.declaration import Fitter, Mistake
-from harness.learners.mistakes import for_shape, scaled
+from harness.learners.mistakes import for_shape, row_caps, scaled
 from harness.sides.built_in import built_in_fitter
 from harness.study.models import Model
 from python_impl.arrays import Floats, Ints
@@ -16,7 +16,10 @@ class Rival:
     fitter: Fitter
 
 
-def rivals(model: Model, port: Fitter) -> list[Rival]:
+def rivals(model: Model, port: Fitter, on_long_tables: bool) -> list[Rival]:
+    if on_long_tables:  # A cap cannot be taken out of a port, nor put into a user's R model.
+        caps = [*model.learner.caps(model.all_settings), *row_caps()] if model.learner else []
+        return [_making(each, model) for each in caps]
     if model.learner:
         found = [_making(each, model) for each in model.learner.mistakes(model.all_settings)]
         if model.factors:

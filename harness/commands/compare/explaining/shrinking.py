@@ -15,6 +15,7 @@ from harness.study.probes.designs import Probe
 from harness.study.probes.inputs import ProbeInputs, probe_inputs, probe_rows
 from harness.study.probes.rows import ProbeRows
 from harness.study.probes.traits import ROWS_A_COLUMN, settled_rows
+from harness.study.probes.varied import MOST_ROWS
 from python_impl.arrays import Floats, Ints
 
 MOST_TRIALS = 500
@@ -47,6 +48,9 @@ class _Shrinker:
         self._inputs = probe_inputs(probe)
         self._seed = python.seeds(self._inputs)[0]
         self._trials = 0
+        self._most_trials = MOST_TRIALS
+        if probe.design.is_long:  # It gets as many rows in all as the longest of the others.
+            self._most_trials = MOST_TRIALS * MOST_ROWS // len(self._rows.train)
         self._least = 0.0
         self._at_first = self._r(self._inputs)
 
@@ -81,7 +85,7 @@ class _Shrinker:
         run = len(getattr(best, part)) // 2
         while run:
             start = 0
-            while start < len(kept := getattr(best, part)) and self._trials < MOST_TRIALS:
+            while start < len(kept := getattr(best, part)) and self._trials < self._most_trials:
                 fewer = np.delete(kept, slice(start, start + run))
                 parts = {"train": best.train, "test": best.test, "columns": best.columns}
                 if len(fewer) and (found := showing(**parts | {part: fewer})):
