@@ -64,6 +64,8 @@ def _has_a_header(text: str, separator: str, rows: Rows) -> bool:
         return not body or any(len(cells) > 1 for _, cells in body)
     if separator == "," and all(_COMMA_NUMBER.fullmatch(",".join(k)) for _, k in rows[1:]):
         return False
+    if first and any(cells == header for _, cells in body):  # No row repeats a header.
+        return False
     if separator in "\t,":  # A program would have put such a cell in quotation marks.
         return True
     if not first:

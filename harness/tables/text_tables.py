@@ -137,6 +137,7 @@ class _Bounds:
             ),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(numbered, pa.large_string()),
+                check_utf8=False,  # It has been decoded.
                 null_values=MISSING,
                 strings_can_be_null=True,
                 quoted_strings_can_be_null=False,

@@ -55,6 +55,7 @@ def test_another_separator_may_stand_inside_a_text(separator, inside, title):
         ("kg; net\n1\n2\n", {"kg; net": ["1", "2"]}),
         ('a,b\n1,x\n"2",', {"a": ["1", "2"], "b": ["x", None]}),
         ('a,b\n1,x\n2,y\n,"long\ntext"\n', {"a": ["1", "2", None], "b": ["x", "y", "long\ntext"]}),
+        ("gene id\nA|b\nA|b\n", {"gene id": ["A|b", "A|b"]}),
         ("sep=;\na,b;c\n1,5;2\n", {"a,b": ["1,5"], "c": ["2"]}),
         ("Risks, by arm\n\narm,p\na,1\n", {"arm": ["a"], "p": ["1"]}),
         ("a,b,c,d\n1,,,\n2,,,\n", {"a": ["1", "2"], **{k: [None, None] for k in "bcd"}}),
