@@ -3,15 +3,17 @@
 # A value that goes into another goes on as that one. So a result is lost just where such a chain
 # ends in a value that is replaced unused. A key is a variable, or a fixed part of one, as res$a.
 
-new_flow <- function() {
+new_flow <- function() local({ # nolint: brace_linter.
   keys <- character()
   # For each key: the statement that gave its value, the same while nothing has used that value,
   # and the statements that have shown it.
   giver <- numeric()
   unused <- numeric()
   viewers <- list()
-  # For each statement that has run, the places in `keys` of what it reads, replaces and changes.
-  steps <- list()
+  # For each statement that has run: the places in `keys` of what it reads, uses, replaces, changes
+  # and gives a result to, and whether it shows what it reads.
+  reads <- uses <- replaces <- changes <- results <- list()
+  shows <- logical()
   lost <- list()
   outdated <- list() # values that a statement showed, and that were replaced later
   leaving <- list() # values that the current statement is about to replace
@@ -28,31 +30,33 @@ new_flow <- function() {
   declare <- function(expr) place_of(c(targets(expr), replaced_keys(expr)))
   meet <- function(number, statement) {
     facts <- flow_facts(statement)
-    steps[[number]] <<- list(
-      reads = c(which(keys %in% facts$holders), related(keys, facts$reads)),
-      replaces = related(keys, facts$replaces, is_within = TRUE),
-      changes = place_of(c(statement$targets, facts$replaces)),
-      uses = facts$uses, shows = facts$shows
-    )
+    reads[[number]] <<- c(which(keys %in% facts$holders), related(keys, facts$reads))
+    uses[[number]] <<- if (facts$uses) reads[[number]] else integer()
+    replaces[[number]] <<- related(keys, facts$replaces, is_within = TRUE)
+    changes[[number]] <<- unique(place_of(c(statement$targets, facts$replaces)))
+    results[[number]] <<- if (statement$is_counter) integer() else changes[[number]]
+    shows[number] <<- facts$shows
   }
+  # TRUE if there is something to settle after the statement. Loops are R's quickest way here.
   pass <- function(number) {
-    step <- steps[[number]]
-    if (step$uses) unused[step$reads] <<- 0
-    if (step$shows) view(number)
-    for (k in step$replaces) if (unused[k] || !is.null(viewers[[k]])) leave(k)
-    giver[step$changes] <<- number
-    unused[step$changes] <<- number
+    for (k in uses[[number]]) unused[k] <<- 0
+    if (shows[number]) view(number)
+    for (k in replaces[[number]]) if (unused[k] || !is.null(viewers[[k]])) leave(k)
+    for (k in changes[[number]]) giver[k] <<- number
+    for (k in results[[number]]) unused[k] <<- number
+    length(leaving) > 0
   }
   # It has turned out to print.
   show <- function(number) {
-    if (!length(steps[[number]]$changes)) {
-      steps[[number]][c("uses", "shows")] <<- TRUE
-      unused[steps[[number]]$reads] <<- 0
+    if (!length(changes[[number]])) {
+      uses[[number]] <<- reads[[number]]
+      shows[number] <<- TRUE
+      unused[reads[[number]]] <<- 0
       view(number)
     }
   }
   view <- function(number) {
-    for (k in steps[[number]]$reads) {
+    for (k in reads[[number]]) {
       if (!number %in% viewers[[k]]) viewers[[k]] <<- c(viewers[[k]], number)
     }
   }
@@ -84,12 +88,12 @@ new_flow <- function() {
   # By a statement that does not say so, as through <<-.
   assign <- function(name, number) {
     k <- place_of(name)
-    if (!number || !k %in% steps[[number]]$reads) remove(name)
+    if (!number || !k %in% reads[[number]]) remove(name)
     giver[k] <<- number
     unused[k] <<- number
   }
   environment()
-}
+})
 
 # `uses`: something is made of what it reads. A plot or a check makes nothing of it.
 flow_facts <- function(statement) {

@@ -1,9 +1,10 @@
 # The log of a script's run: which statements ran, and when each variable was last assigned.
 
-watched_runs <- 1000 # of a statement in a loop, after which nobody looks whether it prints
+watched_runs <- 1000 # of a statement in a loop, after which nobody looks whether it prints or draws
 
 # `printings` tells how much R has printed to the console so far. `folder` is for functions.R.
-new_log <- function(printings, folder) {
+# R finds a name sooner in what local() makes than in a function's own environment.
+new_log <- function(printings, folder) local({ # nolint: brace_linter.
   force(printings)
   log <- environment()
   statements <- list()
@@ -14,7 +15,7 @@ new_log <- function(printings, folder) {
   # And whether it ever printed, or sent a message.
   has_printed <- logical()
   has_messaged <- logical()
-  # And whether the next mark is to look at what it has assigned.
+  # And whether what it assigns may be a function.
   needs_look <- logical()
   current <- 0
   clock <- 0
@@ -22,30 +23,41 @@ new_log <- function(printings, folder) {
   output <- NULL
   flow <- new_flow()
   functions <- new_functions(folder)
-  # Statement `number` begins; 0 is none.
+  pass <- flow$pass
+  is_watching <- FALSE # The current statement is to be looked at when it ends.
+  # Statement `number` begins. This runs in every pass of a loop, so it does little.
   mark <- function(number) {
-    now <- .GlobalEnv$.Random.seed
-    if (current) {
-      drew[current] <<- !identical(now, seed)
-      if (!is.null(output) && !identical(output, output_so_far(printings))) {
+    if (is_watching) finish()
+    current <<- number
+    last[number] <<- clock <<- clock + 1
+    if ((runs[number] <<- runs[number] + 1) <= watched_runs) begin(number)
+    if (pass(number) || needs_look[number]) is_watching <<- TRUE
+  }
+  begin <- function(number) {
+    if (runs[number] == 1) without_compiling(flow$meet(number, statements[[number]]))
+    is_watching <<- TRUE
+    functions$statement <- number
+    seed <<- .GlobalEnv$.Random.seed
+    output <<- output_so_far(printings)
+  }
+  finish <- function() {
+    if (!is.null(output)) {
+      drew[current] <<- !identical(.GlobalEnv$.Random.seed, seed)
+      if (!identical(output, output_so_far(printings))) {
         has_printed[current] <<- TRUE
         flow$show(current)
       }
-      if (length(flow$leaving)) flow$settle()
-      if (needs_look[current]) needs_look[current] <<- look_at_targets(log, current)
     }
-    seed <<- now
-    current <<- number
-    functions$statement <- number
+    flow$settle()
+    if (needs_look[current]) needs_look[current] <<- look_at_targets(log, current)
     output <<- NULL
-    if (number) {
-      clock <<- clock + 1
-      last[number] <<- clock
-      runs[number] <<- runs[number] + 1
-      if (runs[number] == 1) without_compiling(flow$meet(number, statements[[number]]))
-      flow$pass(number)
-      if (runs[number] <= watched_runs) output <<- output_so_far(printings)
-    }
+    is_watching <<- FALSE
+  }
+  # No statement runs any more.
+  rest <- function() {
+    if (is_watching) finish()
+    current <<- 0
+    functions$statement <- 0
   }
   note_path <- function(path, use) {
     if (current) {
@@ -60,7 +72,7 @@ new_log <- function(printings, folder) {
   does_more <- FALSE # It reads data, or works where its variables are not seen.
   lacks_package <- FALSE
   log
-}
+})
 
 globals <- function() {
   values <- as.list(globalenv(), all.names = TRUE)
@@ -183,10 +195,7 @@ only_counts <- function(expr) {
 
 # What the script computed and did not keep: values that were replaced unused, and unkept work.
 lost_results <- function(log) {
-  lost <- Filter(function(each) {
-    statement <- log$statements[[each$number]]
-    statement$is_result && !statement$is_counter
-  }, log$flow$lost)
+  lost <- Filter(function(each) log$statements[[each$number]]$is_result, log$flow$lost)
   lost <- c(unname(lost), lapply(log$unkept, function(number) list(number = number, name = "")))
   lapply(lost[order(vapply(lost, `[[`, 0, "number"))], function(each) {
     statement <- log$statements[[each$number]]

@@ -13,14 +13,18 @@ marked <- function(expr, line, log, loop = NULL) {
   own <- register(log, NULL, line, choice = if (name %in% c("if", "while")) expr, loop = loop)
   lines <- if (name == "{") lines_of(expr)
   counter <- if (name == "for") register(log, call("<-", expr[[2]], expr[[3]]), line, TRUE)
-  if (name %in% c("for", "while", "repeat")) loop <- own
+  if (name %in% c("for", "while", "repeat")) {
+    loop <- own
+    # R finds these too small to compile.
+    for (each in c("mark", "pass")) log[[each]] <- compiled(log[[each]])
+  }
   for (k in inner) {
     expr[[k]] <- marked(expr[[k]], if (length(lines)) lines[k] else line, log, loop)
   }
   log$statements[[own]]$within <- seq(own, length(log$statements))[-1]
   if (name == "for") expr[[4]] <- block(mark_of(log, counter), expr[[4]])
   if (name == "while") expr[[2]] <- block(mark_of(log, own), expr[[2]])
-  block(mark_of(log, own), expr)
+  if (name == "{" && !is.null(loop)) expr else block(mark_of(log, own), expr)
 }
 
 # As `took <- system.time({...})`, which assigns once its block has run.
@@ -46,6 +50,10 @@ inner_statements <- function(expr) {
   }
   switch(callee(expr), `{` = seq_along(expr)[-1], `if` = seq_along(expr)[-(1:2)],
          `for` = 4, `while` = 3, `repeat` = 2)
+}
+
+compiled <- function(f) {
+  if (is.null(attr(f, "is_compiled"))) structure(compiler::cmpfun(f), is_compiled = TRUE) else f
 }
 
 mark_of <- function(log, number) as.call(list(log$mark, number))

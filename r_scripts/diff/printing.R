@@ -36,14 +36,14 @@ note_printing <- function(log, number) {
   for (call in calls) note(call, writes_a_file(call))
   shown <- if (is_assignment(expr)) expr[[3]] else expr
   if (callee(shown) != "function" && has_shown_within(log, number, shown)) {
-    note(shown, has_only_written(log, number), NA)
+    note(shown, was_silent(log, number), NA)
   } else if (!length(calls) && !is_assignment(expr) && !is_banner(expr)) {
     if (log$has_printed[number]) note(expr, FALSE)
-    if (has_only_written(log, number) && statement$has_written) note(expr, TRUE, NA)
+    if (was_silent(log, number) && statement$has_written) note(expr, TRUE, NA)
   }
 }
 
-has_only_written <- function(log, number) !log$has_printed[number] && !log$has_messaged[number]
+was_silent <- function(log, number) !log$has_printed[number] && !log$has_messaged[number]
 
 settings_in <- function(log) names(Filter(function(each) each$is_setting, log$variables))
 
@@ -66,7 +66,7 @@ note_chosen_printing <- function(log, number) {
   is_named <- function(each) each$number %in% steered && !each$is_plain
   would_show <- function(k) {
     expr <- log$statements[[k]]$expr
-    has_spoken <- !has_only_written(log, k) && !is_assignment(expr) && !is_chore(expr)
+    has_spoken <- !was_silent(log, k) && !is_assignment(expr) && !is_chore(expr)
     !is.null(expr) && (has_spoken || tells(c(printing_calls(expr), printing_calls_within(expr))))
   }
   is_guard <- any(c("stop", "quit", "q") %in% all.names(choice)) && !any(log$runs[steered] > 0)
@@ -78,7 +78,8 @@ note_chosen_printing <- function(log, number) {
 
 # A message that is not sent is mostly a warning that was not needed.
 tells <- function(calls) {
-  any(vapply(calls, function(call) !callee(call) %in% c("message", choosers) && !is_chore(call), TRUE))
+  is_telling <- function(call) !callee(call) %in% c("message", choosers) && !is_chore(call)
+  any(vapply(calls, is_telling, TRUE))
 }
 
 # At the script's end. One is kept if it only shows variables that still hold what it showed.
@@ -114,8 +115,8 @@ has_shown_within <- function(log, number, expr) {
   is_silent_result <- function(call) {
     if (callee(call) %in% choosers) tells(printing_calls(call)) else writes_a_file(call)
   }
-  has_spoken <- !has_only_written(log, number)
-  length(calls) > 0 && !is_banner(expr) && (has_spoken || any(vapply(calls, is_silent_result, TRUE)))
+  has_shown <- !was_silent(log, number) || any(vapply(calls, is_silent_result, TRUE))
+  length(calls) > 0 && has_shown && !is_banner(expr)
 }
 
 # A call such as section("Results"), of a function that only dresses fixed texts.

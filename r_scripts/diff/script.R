@@ -115,7 +115,7 @@ run_statement <- function(expr, line, log, prints) {
     printer <- if (isS4(result$value)) quote(methods::show(x)) else quote(base::print(x))
     eval(printer, list(x = result$value), globalenv())
   }
-  log$mark(0)
+  log$rest()
   without_compiling(take_stock(log, first))
 }
 

@@ -79,7 +79,7 @@ def _written(log: ScriptLog, folders: list[Path]) -> dict[str, str]:
     return {
         os.path.realpath(place): name
         for name, in_full in log["written"]
-        for place in (in_full, *(folder / name for folder in folders))
+        for place in (in_full, *(str(folder / name) for folder in folders))
         if place
     }
 
