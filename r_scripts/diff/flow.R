@@ -17,6 +17,7 @@ new_flow <- function() local({ # nolint: brace_linter.
   lost <- list()
   outdated <- list() # values that a statement showed, and that were replaced later
   leaving <- list() # values that the current statement is about to replace
+  first <- 0 # of the statements in the current top-level one
 
   place_of <- function(new) {
     for (key in setdiff(new, keys)) {
@@ -67,10 +68,12 @@ new_flow <- function() local({ # nolint: brace_linter.
     unused[k] <<- 0
     viewers[k] <<- list(NULL)
   }
-  # After the statement. A value that has been replaced by its equal is still there.
+  # After the statement. Nothing is lost if each pass of a loop makes the same of the same.
   settle <- function() {
     for (old in leaving) {
-      if (!is.null(old$value) && identical(old$value, .GlobalEnv[[old$key]])) next
+      is_again <- !is.null(old$value) && old$giver == giver[match(old$key, keys)] &&
+        all(giver[reads[[old$giver]]] < first)
+      if (is_again && identical(old$value, .GlobalEnv[[old$key]])) next
       name <- root_of_key(old$key)
       if (old$unused) lost[[paste(old$unused)]] <<- list(number = old$unused, name = name)
       for (viewer in if (old$giver) old$viewers) {
@@ -121,10 +124,21 @@ facts_of_choice <- function(choice) {
   reads <- keys_read(choice[[2]])
   branches <- as.call(c(quote(`{`), as.list(choice)[-(1:2)]))
   assigned <- targets_within(branches)
-  # As `if (auc > best) {best <- auc; cut <- here}`, which chooses among the passes of a loop.
-  if (any(assigned %in% reads)) reads <- c(reads, keys_read(branches), assigned)
+  if (callee(choice) == "if" && keeps_best(branches, reads)) {
+    reads <- c(reads, keys_read(branches), assigned)
+  }
   steers <- callee(choice) == "while" || any(c("break", "next") %in% all.names(branches))
   list(reads = reads, shows = FALSE, uses = steers || length(assigned) > 0 || has_effect(branches))
+}
+
+# As in `if (auc > best) {best <- auc; cut <- here}`, which chooses among the passes of a loop.
+keeps_best <- function(expr, compared) {
+  if (is_assignment(expr)) {
+    kept <- root_of(expr[[2]])
+    names <- root_of_key(compared)
+    return(any(kept %in% names) && any(setdiff(all.vars(expr[[3]]), kept) %in% names))
+  }
+  is.call(expr) && any(vapply(arguments(expr), keeps_best, TRUE, compared))
 }
 
 # As `update(fit, ...)`: the new model does not show what the old one was.

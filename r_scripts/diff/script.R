@@ -106,6 +106,7 @@ run_statement <- function(expr, line, log, prints) {
     for (each in sourced_statements(expr)) run_statement(each, line, log, prints = FALSE)
     return()
   }
+  log$flow$first <- first
   code <- without_compiling(marked(expr, line, log))
   result <- withVisible(eval(code, globalenv()))
   # data.table keeps quiet after := only at R's own prompt.

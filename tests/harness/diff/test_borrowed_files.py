@@ -100,7 +100,8 @@ def test_a_shared_file_is_an_input_and_a_difference_still_counts():
         m = x[pd.read_csv("my split.csv").row - 1].mean()
         """
     python = written("a.py", code)
-    assert "my split.csv" in harness.diff(r, python, record="a.zip").unpaired
+    result = harness.diff(r, python, record="a.zip")
+    assert result.summary["remedies"] == {"my split.csv": "--shared 'my split.csv'"}
     harness.assert_same("a.zip", python, shared="my split.csv")
     wrong = written("b.py", textwrap.dedent(code) + "m += 1")
     assert harness.diff("a.zip", wrong).verdict == "disagree"
