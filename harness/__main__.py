@@ -15,6 +15,7 @@ ERROR = 2
 def main() -> int:
     try:
         refuse_windows()
+        _restart_in_utf_8()
         _catch_endings()
         from harness.cli.commands import run
 
@@ -39,6 +40,12 @@ def main() -> int:
     with suppress(OSError):
         print(message, file=sys.stderr)
     return ERROR
+
+
+def _restart_in_utf_8() -> None:
+    """Under an ASCII locale, Python can neither read nor print a name such as größe."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 class Interrupted(BaseException):

@@ -15,7 +15,7 @@ from harness.errors import HarnessError
 from harness.execution.worker import restart_clock, time_limit
 from harness.installation import source_digest
 from harness.sides import r_session
-from harness.sides.opened_files import log_of
+from harness.sides.opened_files import log_of, named_profiles
 from harness.sides.user_files import folder_of, working_folder
 from harness.study.cells import Cell
 from harness.study.inputs import cell_inputs
@@ -64,6 +64,7 @@ class LiveR:
     user_timeout: float | None = None
     # The working folder's .Rprofile, for a worker on a machine that lacks that folder.
     profile: bytes | None = field(default_factory=_folders_profile, repr=False)
+    named_profiles: Opened = field(default_factory=named_profiles, repr=False)
 
     name = "R"
     in_worker = True
@@ -72,7 +73,8 @@ class LiveR:
     def identity(self) -> str | None:
         if self.user_timeout is not None:  # A user's file may load anything.
             return None
-        without_profile = asdict(replace(self, profile=None))  # Built-in models never see it.
+        # Built-in models never see a profile.
+        without_profile = asdict(replace(self, profile=None, named_profiles=()))
         return json.dumps(["R", source_digest(), without_profile], sort_keys=True)
 
     def has(self, unit: Cell | Probe) -> bool:
@@ -101,7 +103,7 @@ class LiveR:
             }
             flags["wobble"] = float(found["wobble"][0])
             outcome = replace(outcome, probabilities=found["probabilities"], **flags)
-        return replace(outcome, seconds=self._clock() - began, opened=_opened(model, since))
+        return replace(outcome, seconds=self._clock() - began, opened=self._opened(model, since))
 
     def _clock(self) -> float:
         """A recording keeps R's time, so other work on the machine must not count towards it."""
@@ -143,7 +145,7 @@ class LiveR:
                 )
             raise HarnessError(f"R failed in {first}: {error}{remedy}") from None
         seconds = (self._clock() - began) / len(cells)
-        opened = _opened(first.model, since)
+        opened = self._opened(first.model, since)
         return [
             Outcome(
                 inputs.digest(count),
@@ -158,6 +160,12 @@ class LiveR:
             )
             for count, found in zip(counts, answer["outcomes"].values(), strict=True)
         ]
+
+    def _opened(self, model: Model, since: float) -> Opened:
+        if model.r_file is None:
+            return ()
+        log = log_of(model.r_file, folder_of(model.r_file).resolve())
+        return log.add(r_session.call("opened_files"), since) + self.named_profiles
 
     def _call(self, function: str, model: Model, **arguments: Any) -> Any:
         with time_limit(self.user_timeout), working_folder(model.r_file):
@@ -197,10 +205,3 @@ def _in_users_names(message: str, model: Model) -> str:
     if not (model.learner and model.columns):
         return message
     return re.sub(r"\bY(\d+)\b", lambda found: repr(model.columns[int(found[1]) - 1].name), message)
-
-
-def _opened(model: Model, since: float) -> Opened:
-    if model.r_file is None:
-        return ()
-    log = log_of(model.r_file, folder_of(model.r_file).resolve())
-    return log.add(r_session.call("opened_files"), since)

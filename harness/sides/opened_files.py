@@ -19,6 +19,7 @@ from harness.study.user_code import SourceFile
 ABSENT = "absent"
 # A file that R named relatively is kept from the working folder too: another may hold a namesake.
 NAMESAKE = "namesake"
+PROFILE = "profile"  # The name is that of an environment variable, which may name a profile.
 _CLOCK_TICK = 0.01  # A file's time can lag the clock by so many seconds.
 
 
@@ -64,6 +65,15 @@ def log_of(model: SourceFile, working_folder: Path) -> FileLog:
     return FileLog(model, working_folder)
 
 
+def named_profiles() -> Opened:
+    """The profiles that the environment names now."""
+    named = {name: os.environ.get(name, "") for name in ("R_PROFILE", "R_PROFILE_USER")}
+    return tuple(
+        (name, f"{PROFILE}\t\t{_digest('read', '', Path.cwd(), os.path.expanduser(path))}")
+        for name, path in named.items()
+    )
+
+
 def changes(opened: Iterable[tuple[str, str]], model: SourceFile) -> Iterator[str]:
     """How the files around the model now differ from those that it opened."""
     home = model.path.parent
@@ -72,6 +82,10 @@ def changes(opened: Iterable[tuple[str, str]], model: SourceFile) -> Iterator[st
         if state == model.text_digest:  # The model itself, which may have been renamed.
             continue
         use, pattern, then = state.split("\t")
+        if use == PROFILE:
+            if (name, state) not in named_profiles():
+                yield f"the profile that {name} names has changed"
+            continue
         folder = model.folder if use == NAMESAKE else home
         if use in ("read", NAMESAKE):
             if use == NAMESAKE and os.path.normpath(folder / name) in seen:

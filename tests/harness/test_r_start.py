@@ -121,6 +121,9 @@ def test_a_recording_made_without_a_profile_is_refused_with_one(tmp_path):
         done = run(tmp_path, env=home, r="r.zip", **OWN)
         assert (done.returncode, ".Rprofile is new" in done.stderr) == (2, True), done.stderr
         (tmp_path / name).unlink()
+    write(tmp_path, {"mine.R": CONTRASTS})
+    done = run(tmp_path, env=home | {"R_PROFILE_USER": "mine.R"}, r="r.zip", **OWN)
+    assert (done.returncode, "R_PROFILE_USER names" in done.stderr) == (2, True), done.stderr
 
 
 def test_a_profile_that_fails_is_named_with_rs_message(tmp_path):

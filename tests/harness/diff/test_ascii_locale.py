@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,9 @@ def test_a_difference_is_shown_stored_and_drawn_again():
     Path("ö/report.html").unlink()
     assert run("report", "ö").returncode == 0
     assert Path("ö/report.html").read_text(encoding="utf-8") == page
+
+
+def test_options_name_columns_and_the_terminal_shows_cells():
+    done = run("diff", "é.csv", "ü.csv", "--key", "größe", "--only", "名前")
+    shown = unicodedata.normalize("NFC", done.stdout)
+    assert "größe 2, column '名前': R has 'Köln', and Python has 'Kölñ'" in shown
