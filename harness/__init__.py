@@ -24,8 +24,8 @@ def diff(options: DiffOptions) -> "DiffResult":
     `python` may also be a dict of values, or one DataFrame. ``pair`` takes a dict, and lists a
     list. Files are written only if ``out`` or ``record`` is given.
 
-    The result has ``verdict``, ``first_difference``, ``unpaired``, the DataFrame ``values``,
-    ``summary`` and ``plot()``. Anything that the command would refuse raises `HarnessError`.
+    The result has ``verdict``, ``first_difference``, ``unpaired``, ``undecided``, the DataFrame
+    ``values``, ``summary`` and ``plot()``. What the command would refuse raises `HarnessError`.
     """
     return _diff(options)
 

@@ -199,6 +199,9 @@ changes_what_it_shows <- function(name, parts, shows) {
       return(FALSE)
     }
   }
+  if (name %in% c("print", "format") && keeps_digits(parts)) {
+    return(FALSE)
+  }
   if (name %in% rounders) {
     is_number <- vapply(parts, is.numeric, TRUE) & names_of(parts) == ""
     return(length(shows) > 0 || any(is_number) && !any(vapply(parts, is_chore, TRUE)))
@@ -208,6 +211,12 @@ changes_what_it_shows <- function(name, parts, shows) {
   }
   has_digits <- "digits" %in% names(parts) || name == "print" && sum(names_of(parts) == "") > 1
   has_digits || !(name %in% c(setdiff(carriers, "factor"), viewers) || is_printer(name))
+}
+
+# It shows at least the 7 digits that a plain print does.
+keeps_digits <- function(parts) {
+  digits <- parts[["digits"]]
+  sum(names_of(parts) == "") == 1 && (is.null(digits) || is.numeric(digits) && digits >= 7)
 }
 
 is_column <- function(expr, variables) is.symbol(expr) && !as.character(expr) %in% variables

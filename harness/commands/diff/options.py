@@ -56,7 +56,7 @@ class DiffOptions(CommandOptions):
         repeated=True,
     )
     rscript: str | Path | None = option(
-        None, Path, "PATH", "The Rscript that runs R's side. Default: the first on the PATH."
+        None, Path, "PATH", "The Rscript that runs R's side. Default: R_HOME's, or the PATH's."
     )
     timeout: float = option(600, float, "SECONDS", "Time limit of each script.")
     record: str | Path | None = option(

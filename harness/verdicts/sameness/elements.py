@@ -1,6 +1,7 @@
 """The elements of two arrays side by side."""
 
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,7 @@ class Elements:
         if np.isnan(element):
             return "missing"
         if self.texts is not None:
-            text = self.texts[int(element)].as_py()
+            text = normalize("NFC", self.texts[int(element)].as_py())
             cut = text if len(text) <= 200 else f"{text[:200]}..."
             return str(cut) if self.are_digits else repr(cut)
         if self.kind in (Kind.CLOCK, Kind.INSTANT) and abs(element) < 2e11:
@@ -119,7 +120,7 @@ def coded(r: Flat, python: Flat) -> tuple[Floats, Floats, Flat]:
     """Texts as their positions among the distinct ones of both sides; and those."""
     joined = pa.chunked_array([*_chunks(r), *_chunks(python)], r.type).combine_chunks()
     if not pc.all(pc.string_is_ascii(joined)).as_py():  # macOS writes an accent as a second letter.
-        joined = pc.utf8_normalize(joined, "NFC")
+        joined = pc.utf8_normalize(joined, "NFD")
     encoded = joined.dictionary_encode()
     codes = encoded.indices.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return codes[: len(r)], codes[len(r) :], encoded.dictionary

@@ -1,6 +1,7 @@
 """The names of elements, rows and columns, where both sides have them. They are data too."""
 
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -121,7 +122,7 @@ def _paired_texts(r: Flat, python: Flat) -> Elements | None:
     ours, theirs, distinct = coded(r.fill_null(""), python.fill_null(""))
     if len(distinct) <= MOST_RESPELT:
         our_codes, their_codes = (
-            dict(zip(distinct.take(codes).to_pylist(), codes, strict=True))
+            {normalize("NFC", distinct[code].as_py()): code for code in codes}
             for codes in (np.unique(side).astype(np.int64) for side in (ours, theirs))
         )
         respelt = np.arange(len(distinct), dtype=np.float64)

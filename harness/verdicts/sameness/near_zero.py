@@ -61,7 +61,9 @@ def _of_both_signs(r: Floats, python: Floats, sizes: Floats, largest: Floats) ->
     negative = count(r < 0) + count(python < 0)
     positive = count(r > 0) + count(python > 0)
     has_zeros = (count((r == 0) | (python == 0)) > 0) & (r > 0).any(axis)
-    has_both = (negative > 0) & (negative >= positive / 10) & ((positive > 0) | has_zeros)
+    crosses_zero = ((r > 0) & ~is_tiny).any(axis) & ((r < 0) & ~is_tiny).any(axis)
+    has_other = (positive > 0) | has_zeros | crosses_zero
+    has_both = (negative > 0) & (negative >= positive / 10) & has_other
     is_told = (sizes <= FLOOR) | (count(r != python) >= _FEWEST_ABOVE_FLOOR)
     may_be_underflow = ~is_near & (r >= 0) & (python >= 0) & (not is_square)
     return np.asarray(is_tiny & has_both & is_told & ~may_be_underflow)

@@ -33,6 +33,8 @@ CASES = {
     "underflow beside noise": ("v", [1, -1e-16, 1e-45], [1, 1e-16, 0], "inconclusive"),
     "both signs, far below noise": ("v", [1, 1e-40, -1e-40], [1, -1e-30, 0], "inconclusive"),
     "noise": ("v", [1, -1e-16, 2e-17], [1, 1e-16, 0], "agree"),
+    "noise in a contrast": ("v", [-0.7, -8e-17, 0.7], [-0.7, -6e-17, 0.7], "agree"),
+    "small and negative": ("v", [-0.7, -8e-17], [-0.7, -6e-17], "inconclusive"),
     "noise of large numbers": ("v", [1e7, -1e-9, 2e-9, 0], [1e7, 1e-9, 0, -2e-9], "agree"),
     "a sign beside a huge number": ("v", [1e15, 0.5], [1e15, -0.5], "disagree"),
     "a column of its own units": (
