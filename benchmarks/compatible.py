@@ -15,11 +15,11 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from harness.commands.audit import compatible
-from harness.commands.audit.draws import Draw
-from harness.commands.audit.gathering import Gathering
+from harness.commands.audit.draws.draw import Draw
+from harness.commands.audit.draws.sources import Simulated
 from harness.commands.audit.options import AuditOptions
 from harness.commands.audit.plan import Reading, Run, runs_of
-from harness.commands.audit.sources import Simulated
+from harness.commands.audit.stages import Gathering
 from harness.commands.audit.study import Audit
 from harness.execution.runner import Runner
 from harness.execution.session import local_workers, running

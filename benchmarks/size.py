@@ -19,7 +19,7 @@ from harness.study.cells import Cell
 from harness.study.data import Simulation
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 from harness.verdicts.exact import Gap
 
 # Fewer trees than the defaults keep R's share of this benchmark to minutes.
@@ -42,7 +42,7 @@ def peak_megabytes() -> float:
     )
 
 
-def in_worker(cell: Cell, in_r: bool) -> tuple[Outcome, float]:
+def in_worker(cell: Cell, in_r: bool) -> tuple[Reply, float]:
     side: LiveR | PythonSide = PythonSide()
     if in_r:
         versions = start_r(r_packages([cell.model], bool(cell.validation.caret_method), False))

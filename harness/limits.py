@@ -20,6 +20,7 @@ MOST = {
     "elements of a value": 50_000_000,
     "entries of a list": 100_000,
 }
+LARGEST_EXACT = 2**53  # Not every whole number beyond it is a double.
 MIN_ROWS = 10
 GIB = 2**30
 TABLE_BYTES = GIB  # of a user's file, and of what it unpacks to

@@ -18,15 +18,22 @@ if TYPE_CHECKING:
     from python_impl.caret.splitting import up_sample as up_sample
     from python_impl.caret.train import Train as Train
     from python_impl.caret.train import train as train
-    from python_impl.contrasts import model_matrix as model_matrix
-    from python_impl.cv_glmnet import CvGlmnet as CvGlmnet
-    from python_impl.cv_measures import SmallFoldsWarning as SmallFoldsWarning
-    from python_impl.gbm import Gbm as Gbm
-    from python_impl.glm import Glm as Glm
-    from python_impl.glmnet import ClampedPenaltyWarning as ClampedPenaltyWarning
-    from python_impl.glmnet import Glmnet as Glmnet
-    from python_impl.knn import Knn as Knn
-    from python_impl.methods import Validation as Validation
+    from python_impl.learners.gbm.estimator import Gbm as Gbm
+    from python_impl.learners.glm.estimator import Glm as Glm
+    from python_impl.learners.glm.stepwise import Stepwise as Stepwise
+    from python_impl.learners.glm.stepwise import step as step
+    from python_impl.learners.glmnet.cv_estimator import CvGlmnet as CvGlmnet
+    from python_impl.learners.glmnet.cv_measures import SmallFoldsWarning as SmallFoldsWarning
+    from python_impl.learners.glmnet.estimator import ClampedPenaltyWarning as ClampedPenaltyWarning
+    from python_impl.learners.glmnet.estimator import Glmnet as Glmnet
+    from python_impl.learners.knn.estimator import Knn as Knn
+    from python_impl.learners.random_forest.estimator import RandomForest as RandomForest
+    from python_impl.learners.ranger.estimator import Ranger as Ranger
+    from python_impl.learners.rpart.estimator import Rpart as Rpart
+    from python_impl.learners.sklearn_forest.estimator import SklearnForest as SklearnForest
+    from python_impl.learners.svm.estimator import ScaledFactorWarning as ScaledFactorWarning
+    from python_impl.learners.svm.estimator import Svm as Svm
+    from python_impl.learners.svm.support_vectors import UnscaledWarning as UnscaledWarning
     from python_impl.mleval.evaluation import Evaluation as Evaluation
     from python_impl.mleval.evaluation import evalm as evalm
     from python_impl.mleval.evaluation import plot_evalm as plot_evalm
@@ -36,49 +43,42 @@ if TYPE_CHECKING:
     from python_impl.proc.delong import roc_test as roc_test
     from python_impl.proc.roc import FlippedScoreWarning as FlippedScoreWarning
     from python_impl.proc.roc import roc as roc
-    from python_impl.random_forest import RandomForest as RandomForest
-    from python_impl.ranger import Ranger as Ranger
-    from python_impl.rpart import Rpart as Rpart
-    from python_impl.rrandom import RRandom as RRandom
-    from python_impl.sample_size import minimum_sample_size as minimum_sample_size
-    from python_impl.scores import auc as auc
-    from python_impl.scores import mleval_auc as mleval_auc
-    from python_impl.sklearn_forest import SklearnForest as SklearnForest
-    from python_impl.stepwise import Stepwise as Stepwise
-    from python_impl.stepwise import step as step
-    from python_impl.support_vectors import UnscaledWarning as UnscaledWarning
-    from python_impl.svm import ScaledFactorWarning as ScaledFactorWarning
-    from python_impl.svm import Svm as Svm
-    from python_impl.validation import validate as validate
+    from python_impl.proc.scores import auc as auc
+    from python_impl.proc.scores import mleval_auc as mleval_auc
+    from python_impl.rbase.contrasts import model_matrix as model_matrix
+    from python_impl.rbase.rrandom import RRandom as RRandom
+    from python_impl.validation.methods import Validation as Validation
+    from python_impl.validation.sample_size import minimum_sample_size as minimum_sample_size
+    from python_impl.validation.validate import validate as validate
 
 # Each is imported when it is first used. scikit-learn and Numba take seconds to load, and a command
 # line that only lists the methods should not wait for them.
 _MODULES = {
-    "ClampedPenaltyWarning": "glmnet",
+    "ClampedPenaltyWarning": "learners.glmnet.estimator",
     "ConfusionMatrix": "caret.confusion",
-    "CvGlmnet": "cv_glmnet",
+    "CvGlmnet": "learners.glmnet.cv_estimator",
     "Evaluation": "mleval.evaluation",
     "FlippedScoreWarning": "proc.roc",
-    "Gbm": "gbm",
-    "Glm": "glm",
-    "Glmnet": "glmnet",
-    "Knn": "knn",
+    "Gbm": "learners.gbm.estimator",
+    "Glm": "learners.glm.estimator",
+    "Glmnet": "learners.glmnet.estimator",
+    "Knn": "learners.knn.estimator",
     "PreProcess": "caret.preprocessing",
-    "RRandom": "rrandom",
-    "RandomForest": "random_forest",
-    "Ranger": "ranger",
+    "RRandom": "rbase.rrandom",
+    "RandomForest": "learners.random_forest.estimator",
+    "Ranger": "learners.ranger.estimator",
     "Roc": "proc.curve",
-    "Rpart": "rpart",
-    "ScaledFactorWarning": "svm",
-    "SklearnForest": "sklearn_forest",
-    "Stepwise": "stepwise",
-    "SmallFoldsWarning": "cv_measures",
-    "Svm": "svm",
+    "Rpart": "learners.rpart.estimator",
+    "ScaledFactorWarning": "learners.svm.estimator",
+    "SklearnForest": "learners.sklearn_forest.estimator",
+    "Stepwise": "learners.glm.stepwise",
+    "SmallFoldsWarning": "learners.glmnet.cv_measures",
+    "Svm": "learners.svm.estimator",
     "Train": "caret.train",
     "TrainControl": "caret.control",
-    "UnscaledWarning": "support_vectors",
-    "Validation": "methods",
-    "auc": "scores",
+    "UnscaledWarning": "learners.svm.support_vectors",
+    "Validation": "validation.methods",
+    "auc": "proc.scores",
     "ci_auc": "proc.delong",
     "confusion_matrix": "caret.confusion",
     "coords": "proc.coords",
@@ -88,17 +88,17 @@ _MODULES = {
     "down_sample": "caret.splitting",
     "evalm": "mleval.evaluation",
     "find_correlation": "caret.filters",
-    "minimum_sample_size": "sample_size",
-    "mleval_auc": "scores",
-    "model_matrix": "contrasts",
+    "minimum_sample_size": "validation.sample_size",
+    "mleval_auc": "proc.scores",
+    "model_matrix": "rbase.contrasts",
     "near_zero_var": "caret.filters",
     "plot_evalm": "mleval.evaluation",
     "roc": "proc.roc",
     "roc_test": "proc.delong",
-    "step": "stepwise",
+    "step": "learners.glm.stepwise",
     "train": "caret.train",
     "up_sample": "caret.splitting",
-    "validate": "validation",
+    "validate": "validation.validate",
     "var_imp": "caret.importance",
 }
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from python_impl.arrays import Flags, Ints
 
 if TYPE_CHECKING:
-    from python_impl.rrandom import RRandom
+    from python_impl.rbase.rrandom import RRandom
 
 
 class Counts(NamedTuple):

@@ -67,5 +67,5 @@ def wait_until(condition, seconds=240):
         time.sleep(0.02)
 
 
-def stored_outcomes(out):
+def stored_replies(out):
     return list((out / ".r-parity" / "store").glob("*/*.zip"))

@@ -13,10 +13,10 @@ from benchmarks.ports.built import Port
 from benchmarks.ports.entry import Entry
 from benchmarks.ports.tables import R_FOLDER, real_table
 from harness.commands.compare.explaining.explanation import explain
-from harness.commands.compare.gathering import Gathering
-from harness.commands.compare.judging import final_tail, judge
 from harness.commands.compare.options import CompareOptions
+from harness.commands.compare.stages import Gathering
 from harness.commands.compare.study import Study
+from harness.commands.compare.verdicts import final_tail, judge
 from harness.execution.progress import Progress
 from harness.execution.runner import Runner
 from harness.learners import PINNED, PINNED_PLATFORM
@@ -27,8 +27,8 @@ from harness.sides.python_side import PythonSide
 from harness.storage.store import Store
 from harness.study.cells import Cell
 from harness.study.models import STEPPED_GLM, Model
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe
+from harness.study.replies import Reply
 from harness.verdicts.intervals import Verdict, disagree_tail, worst
 from python_impl.arrays import Floats, Ints
 
@@ -38,9 +38,9 @@ STOOD_IN_FOR = ("ranger", "glmnet", "gbm", STEPPED_GLM.name)
 
 @dataclass
 class SharedR:
-    """R's side, with each outcome made once for all the ports of a seed."""
+    """R's side, with each reply made once for all the ports of a seed."""
 
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    replies: dict[str, Reply] = field(default_factory=dict)
 
     name = "R"
     identity = None
@@ -51,11 +51,11 @@ class SharedR:
     def has(self, unit: Cell | Probe) -> bool:
         return True
 
-    def run(self, units: Any) -> list[Outcome]:
-        if missing := [unit for unit in units if unit.key not in self.outcomes]:
+    def run(self, units: Any) -> list[Reply]:
+        if missing := [unit for unit in units if unit.key not in self.replies]:
             side = PythonSide() if missing[0].model.name in STOOD_IN_FOR else _live_r()
-            self.outcomes |= zip((unit.key for unit in missing), side.run(missing), strict=True)
-        return [self.outcomes[unit.key] for unit in units]
+            self.replies |= zip((unit.key for unit in missing), side.run(missing), strict=True)
+        return [self.replies[unit.key] for unit in units]
 
 
 def _live_r() -> LiveR:

@@ -11,9 +11,9 @@ import typer
 from harness.commands.options import CommandOptions, Flag, flag_of
 from harness.learners import LEARNERS
 from harness.study.methods import BY_NAME
-from python_impl.methods import METHODS
-from python_impl.metrics import METRICS
-from python_impl.steps import STEPS
+from python_impl.validation.methods import METHODS
+from python_impl.validation.metrics import METRICS
+from python_impl.validation.steps import STEPS
 
 Options = TypeVar("Options", bound=CommandOptions)
 

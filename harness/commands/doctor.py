@@ -10,12 +10,12 @@ from harness.errors import HarnessError
 from harness.execution.executors import open_executor
 from harness.installation import REFERENCE
 from harness.learners import PINNED, PINNED_PLATFORM
+from harness.scripts.rscript import chosen_rscript
 from harness.sides import r_session
 from harness.sides.live_r import load_failure
 from harness.sides.r_session import NoRError
 from harness.sides.r_version import is_before, version_of
 from harness.sides.recorded_r import RecordedR
-from harness.sides.rscript import chosen_rscript
 
 NEEDED = (
     "numpy",
@@ -73,7 +73,7 @@ def _recordings() -> Item:
     try:
         recording = RecordedR.read(sorted(REFERENCE.glob("*.zip")))
         return Item(
-            "recorded R", "ok", f"{len(recording.outcomes)} outcomes of R {recording.versions['R']}"
+            "recorded R", "ok", f"{len(recording.replies)} results of R {recording.versions['R']}"
         )
     except (HarnessError, KeyError):
         return Item(

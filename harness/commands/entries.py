@@ -102,7 +102,7 @@ def workers_in_words(count: int) -> str:
 
 def reuse_lines(work: WorkEntry) -> Iterator[str]:
     if reused := work["reused_outcomes"]:
-        yield f"{reused} outcomes were reused from an earlier run with the same inputs and code."
+        yield f"{reused} results were reused from an earlier run with the same inputs and code."
 
 
 def timing_lines(work: WorkEntry, seconds: float) -> list[str]:

@@ -123,7 +123,7 @@ class DataOptions(ProcedureOptions):
         None,
         Path,
         "FILE",
-        "Your table (text, Excel, Parquet, R, SPSS, Stata, SAS or JSON) in place of simulated data.",
+        "Your table (text, Excel, Parquet, R, SPSS, Stata, SAS, JSON) in place of simulated data.",
     )
     outcome: str | None = option(
         None, str, "COLUMN", "The column of --data that holds the two classes."

@@ -1,4 +1,4 @@
-"""Getting each side's outcome for each unit of work: from storage if it is there, else afresh."""
+"""Getting each side's reply for each unit of work: from storage if it is there, else afresh."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -9,7 +9,7 @@ from harness.errors import HarnessError
 from harness.execution.executors import Executor
 from harness.execution.progress import Progress
 from harness.storage.store import Store
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 
 
 class Unit(Protocol):
@@ -34,8 +34,8 @@ class Side(Protocol):
     def in_worker(self) -> bool:
         """Whether `run` computes, as opposed to looking up."""
 
-    def run(self, units: Any) -> list[Outcome]:
-        """The outcomes of one job: a list of units that share work."""
+    def run(self, units: Any) -> list[Reply]:
+        """The replies of one job: a list of units that share work."""
 
 
 AnyUnit = TypeVar("AnyUnit", bound=Unit)
@@ -44,11 +44,11 @@ AnyUnit = TypeVar("AnyUnit", bound=Unit)
 @dataclass
 class _Job:
     units: Sequence[Any]
-    outcomes: list[list[Outcome | None]] = field(default_factory=list)  # by side, then unit
+    replies: list[list[Reply | None]] = field(default_factory=list)  # by side, then unit
 
     @property
     def done(self) -> bool:
-        return all(None not in side for side in self.outcomes)
+        return all(None not in side for side in self.replies)
 
 
 @dataclass
@@ -56,18 +56,18 @@ class Runner:
     executor: Executor
     store: Store
     progress: Progress
-    reused: int = 0  # outcomes that an earlier run had stored
+    reused: int = 0  # replies that an earlier run had stored
 
     def run(
         self, task: str, jobs: Sequence[Sequence[AnyUnit]], sides: Sequence[Side]
-    ) -> Iterator[tuple[AnyUnit, list[Outcome]]]:
-        """Each unit with the sides' outcomes, as they finish. Few jobs are under way at a time."""
-        running: dict[Future[list[Outcome]], tuple[_Job, int]] = {}
+    ) -> Iterator[tuple[AnyUnit, list[Reply]]]:
+        """Each unit with the sides' replies, as they finish. Few jobs are under way at a time."""
+        running: dict[Future[list[Reply]], tuple[_Job, int]] = {}
         self.progress.begin(task, sum(unit.cost for units in jobs for unit in units))
         for number, units in enumerate(jobs, 1):
             job = _Job(units)
             for index, side in enumerate(sides):
-                job.outcomes.append(self._known(side, units))
+                job.replies.append(self._known(side, units))
                 if missing := _missing(job, index):
                     label = f"the {side.name} side of {missing[0]}"
                     running[self.executor.submit(label, side.run, missing)] = job, index
@@ -80,32 +80,32 @@ class Runner:
                     if job.done:
                         yield from self._paired(job, sides)
 
-    def _known(self, side: Side, units: Sequence[Unit]) -> list[Outcome | None]:
+    def _known(self, side: Side, units: Sequence[Unit]) -> list[Reply | None]:
         if not side.in_worker:
             return list(side.run(units))
         stored = [self.store.get(side.identity, unit.key) for unit in units]
-        self.reused += sum(outcome is not None for outcome in stored)
+        self.reused += sum(reply is not None for reply in stored)
         return stored
 
-    def _keep(self, job: _Job, index: int, side: Side, fresh: list[Outcome]) -> None:
-        outcomes = job.outcomes[index]
-        gaps = [place for place, outcome in enumerate(outcomes) if outcome is None]
-        for place, outcome in zip(gaps, fresh, strict=True):
-            self.store.put(side.identity, job.units[place].key, outcome)
-            outcomes[place] = outcome
+    def _keep(self, job: _Job, index: int, side: Side, fresh: list[Reply]) -> None:
+        replies = job.replies[index]
+        gaps = [place for place, reply in enumerate(replies) if reply is None]
+        for place, reply in zip(gaps, fresh, strict=True):
+            self.store.put(side.identity, job.units[place].key, reply)
+            replies[place] = reply
 
-    def _paired(self, job: _Job, sides: Sequence[Side]) -> Iterator[tuple[Any, list[Outcome]]]:
-        for unit, *found in zip(job.units, *job.outcomes, strict=True):
-            outcomes = [outcome for outcome in found if outcome is not None]
-            if len({outcome.digest for outcome in outcomes}) > 1:
+    def _paired(self, job: _Job, sides: Sequence[Side]) -> Iterator[tuple[Any, list[Reply]]]:
+        for unit, *found in zip(job.units, *job.replies, strict=True):
+            replies = [reply for reply in found if reply is not None]
+            if len({reply.digest for reply in replies}) > 1:
                 raise HarnessError(
-                    f"The {sides[0].name} outcome of {unit} was made from other inputs than this "
+                    f"The {sides[0].name} result of {unit} was made from other inputs than this "
                     "study's. Record it again, or use --r live."
                 )
             self.progress.advance(unit.cost)
-            yield unit, outcomes
+            yield unit, replies
 
 
 def _missing(job: _Job, index: int) -> list[Any]:
-    pairs = zip(job.units, job.outcomes[index], strict=True)
-    return [unit for unit, outcome in pairs if outcome is None]
+    pairs = zip(job.units, job.replies[index], strict=True)
+    return [unit for unit, reply in pairs if reply is None]

@@ -1,1 +1,1 @@
-"""The sides: each turns a cell's inputs into an outcome, and shares nothing else."""
+"""The sides: each turns a cell's inputs into a reply, and shares nothing else."""

@@ -21,8 +21,8 @@ from python_impl.caret.preparation import Preparation
 from python_impl.caret.resampled import Task
 from python_impl.caret.summary import SUMMARIES
 from python_impl.caret.tuning import records
-from python_impl.classifier import Names
-from python_impl.frames import factors_of
+from python_impl.estimator.classifier import Names
+from python_impl.rbase.frames import factors_of
 from python_impl.settings import INTEGER_MAX
 
 _NAMES = Names(None, np.arange(2))

@@ -15,14 +15,14 @@ from harness.errors import HarnessError
 from harness.execution.worker import restart_clock, time_limit
 from harness.installation import source_digest
 from harness.sides import r_session
-from harness.sides.opened_files import log_of, named_profiles
 from harness.sides.user_files import folder_of, working_folder
+from harness.storage.opened_files import log_of, named_profiles
 from harness.study.cells import Cell
 from harness.study.inputs import cell_inputs
 from harness.study.models import Model
-from harness.study.outcomes import Opened, Outcome
 from harness.study.probes.designs import Probe
 from harness.study.probes.inputs import ProbeInputs, probe_inputs
+from harness.study.replies import Opened, Reply
 
 _PROFILE = Path(".Rprofile")
 
@@ -80,36 +80,36 @@ class LiveR:
     def has(self, unit: Cell | Probe) -> bool:
         return True
 
-    def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
+    def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Reply]:
         _check_versions(tuple(self.versions.items()))
         if cells := [unit for unit in units if isinstance(unit, Cell)]:
             return self._cells(cells)
         probes = [unit for unit in units if isinstance(unit, Probe)]
         return [self.answer(each.model, probe_inputs(each)) for each in probes]
 
-    def answer(self, model: Model, inputs: ProbeInputs) -> Outcome:
-        """The outcome of a probe. If R fails on it, that is its outcome."""
+    def answer(self, model: Model, inputs: ProbeInputs) -> Reply:
+        """The reply of a probe. If R fails on it, that is its reply."""
         began = self._clock()
         since = time.time()
         data = {name: getattr(inputs, name) for name in ("x_train", "y_train", "x_test", "seeds")}
-        outcome = Outcome(inputs.digest, seen=inputs.seen)
+        reply = Reply(inputs.digest, seen=inputs.seen)
         try:
             found = self._call("run_probe", model, **data)
         except r_session.RError as error:
-            outcome = replace(outcome, error=str(error) or "an error with no message")
+            reply = replace(reply, error=str(error) or "an error with no message")
         else:
             flags: dict[str, Any] = {
                 name: bool(found[name][0]) for name in ("fragile", "separated", "clamped")
             }
             flags["wobble"] = float(found["wobble"][0])
-            outcome = replace(outcome, probabilities=found["probabilities"], **flags)
-        return replace(outcome, seconds=self._clock() - began, opened=self._opened(model, since))
+            reply = replace(reply, probabilities=found["probabilities"], **flags)
+        return replace(reply, seconds=self._clock() - began, opened=self._opened(model, since))
 
     def _clock(self) -> float:
         """A recording keeps R's time, so other work on the machine must not count towards it."""
         return time.process_time() if self.user_timeout is None else time.perf_counter()
 
-    def _cells(self, cells: list[Cell]) -> list[Outcome]:
+    def _cells(self, cells: list[Cell]) -> list[Reply]:
         began = self._clock()
         first = cells[0]
         inputs = cell_inputs(cells)
@@ -147,7 +147,7 @@ class LiveR:
         seconds = (self._clock() - began) / len(cells)
         opened = self._opened(first.model, since)
         return [
-            Outcome(
+            Reply(
                 inputs.digest(count),
                 seconds,
                 found["probabilities"],

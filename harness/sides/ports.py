@@ -26,7 +26,7 @@ from harness.sides.user_files import folder_of
 from harness.study.data import FrameColumn
 from harness.study.user_code import PythonCode, SourceFile
 from python_impl.arrays import Floats, Ints
-from python_impl.validation import seeded
+from python_impl.validation.validate import seeded
 
 FitPredict = Callable[[Any, Any, Any], Floats]
 

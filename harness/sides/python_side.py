@@ -21,16 +21,16 @@ from harness.study.cells import Cell
 from harness.study.data import FrameColumn, Simulation
 from harness.study.inputs import CellInputs, cell_inputs, fresh_sample, usable
 from harness.study.models import STEPPED_GLM, Model
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe
 from harness.study.probes.inputs import ProbeInputs, probe_inputs
+from harness.study.replies import Reply
 from harness.study.user_code import SKLEARN, PythonCode
 from python_impl import RRandom, TrainControl
 from python_impl.arrays import Floats, Ints
-from python_impl.classifier import UnfittableError
-from python_impl.loop import Loop
-from python_impl.methods import Method
-from python_impl.metrics import AUC, MLEVAL_AUC
+from python_impl.estimator.classifier import UnfittableError
+from python_impl.validation.loop import Loop
+from python_impl.validation.methods import Method
+from python_impl.validation.metrics import AUC, MLEVAL_AUC
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ class PythonSide:
     def method(self, cell: Cell) -> Method:
         return cell.validation.method
 
-    def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
-        # Each outcome says where it was made: a cluster's workers differ, and a store can travel.
+    def run(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Reply]:
+        # Each reply says where it was made: a cluster's workers differ, and a store can travel.
         here = f"{sys.platform} {platform.machine()}"
-        return [replace(each, platform=here) for each in self._outcomes(units)]
+        return [replace(each, platform=here) for each in self._replies(units)]
 
-    def _outcomes(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Outcome]:
+    def _replies(self, units: Sequence[Cell] | Sequence[Probe]) -> list[Reply]:
         fitter = self.fitter(units[0].model)
         if probes := [each for each in units if isinstance(each, Probe)]:
             return [self._probe(probe, fitter) for probe in probes]
@@ -83,23 +83,23 @@ class PythonSide:
                 special = f", a trial of the procedure on {trial_in_words(first)}"
             raise HarnessError(f"In {first}{special}: {error}") from None
 
-    def _cells(self, cells: list[Cell], fitter: Fitter) -> list[Outcome]:
+    def _cells(self, cells: list[Cell], fitter: Fitter) -> list[Reply]:
         began = time.perf_counter()
         first = cells[0]
         inputs = cell_inputs(cells)
         seeds = self.seeds(inputs)
         if first.validation.caret_method:
-            outcomes = [self._caret_outcome(first, inputs, seeds[0])]
+            replies = [self._caret_reply(first, inputs, seeds[0])]
         else:
             if self.procedure:
-                outcomes = [self._ported_outcome(self.procedure, first, inputs, fitter, seeds)]
+                replies = [self._ported_reply(self.procedure, first, inputs, fitter, seeds)]
             else:
                 loop = self._loop(first.model, inputs, fitter, seeds)
-                outcomes = [self._outcome(cell, inputs, loop) for cell in cells]
+                replies = [self._reply(cell, inputs, loop) for cell in cells]
             truth = self._truth(first, lambda x: fitter(inputs.x, inputs.y, x, seeds[0]))
-            outcomes = [replace(outcome, truth=truth) for outcome in outcomes]
+            replies = [replace(reply, truth=truth) for reply in replies]
         seconds = (time.perf_counter() - began) / len(cells)
-        return [replace(outcome, seconds=seconds) for outcome in outcomes]
+        return [replace(reply, seconds=seconds) for reply in replies]
 
     def _loop(self, model: Model, inputs: CellInputs, fitter: Fitter, seeds: list[int]) -> Loop:
         # Our estimators refuse rows themselves, as they do in `validate`. Other code is spared the
@@ -113,12 +113,12 @@ class PythonSide:
 
         return Loop(predict, inputs.y == 1, inputs.resamples, seeds)
 
-    def _outcome(self, cell: Cell, inputs: CellInputs, loop: Loop) -> Outcome:
+    def _reply(self, cell: Cell, inputs: CellInputs, loop: Loop) -> Reply:
         method = self.method(cell)
         numbers = range(cell.validation.count(cell.data.n))
         found = loop.validation(method, AUC, numbers)
         whole = loop.whole if method.uses_whole else np.empty(0)
-        return Outcome(
+        return Reply(
             inputs.digest(len(numbers)),
             probabilities=np.concatenate(
                 [whole, *(each.probability for each in loop.fits(method, numbers))]
@@ -129,14 +129,14 @@ class PythonSide:
             skipped=found.skipped,
         )
 
-    def _ported_outcome(
+    def _ported_reply(
         self,
         code: PythonCode,
         cell: Cell,
         inputs: CellInputs,
         fitter: Fitter,
         seeds: list[int],
-    ) -> Outcome:
+    ) -> Reply:
         numbers = _usable(cell, inputs)
         count = len(inputs.resamples)
         resamples = [inputs.resamples[b - 1] for b in numbers]
@@ -153,9 +153,9 @@ class PythonSide:
             return fitter(x_train, np.asarray(y_train).astype(np.int64), x_test, seed)
 
         estimate = ports.port_estimate(code, self.timeout, whole, inputs.y, resamples, fit_predict)
-        return Outcome(inputs.digest(count), estimate=estimate, skipped=count - len(numbers))
+        return Reply(inputs.digest(count), estimate=estimate, skipped=count - len(numbers))
 
-    def _caret_outcome(self, cell: Cell, inputs: CellInputs, seed: int) -> Outcome:
+    def _caret_reply(self, cell: Cell, inputs: CellInputs, seed: int) -> Reply:
         name = "ROC"
         control = TrainControl(str(cell.validation.caret_method), index=inputs.resamples)
         fit = built_in.tuned(cell.model, inputs.x, inputs.y, control, RRandom(seed), name)
@@ -166,7 +166,7 @@ class PythonSide:
         by_resample = np.empty(0) if resample is None else resample[name].to_numpy()
         unscored = np.isnan(by_resample)
         final = fit.predict_proba(built_in.as_given(inputs.x, cell.model))[:, 1]
-        return Outcome(
+        return Reply(
             inputs.digest(len(inputs.resamples)),
             probabilities=np.concatenate([final, pred[1]]),
             estimate=float(np.nanmax(results)),
@@ -194,8 +194,8 @@ class PythonSide:
     def seeds(self, inputs: CellInputs | ProbeInputs) -> list[int]:
         return list((inputs.other_seeds if self.independent_seeds else inputs.seeds).tolist())
 
-    def _probe(self, probe: Probe, fitter: Fitter) -> Outcome:
-        """A failure is an outcome too: it matters only if R has an answer."""
+    def _probe(self, probe: Probe, fitter: Fitter) -> Reply:
+        """A failure is a reply too: it matters only if R has an answer."""
         began = time.perf_counter()
         inputs = probe_inputs(probe)
         seeds = self.seeds(inputs)
@@ -205,10 +205,10 @@ class PythonSide:
         try:
             fits = [fitter(*data, seed) for seed in seeds + again]
         except (ports.PortError, ValueError) as error:
-            return Outcome(inputs.digest, error=str(error))
+            return Reply(inputs.digest, error=str(error))
         drift = math.sqrt(np.mean((fits.pop() - fits[0]) ** 2)) if again else 0.0
         seconds = time.perf_counter() - began
-        return Outcome(inputs.digest, seconds, np.concatenate(fits), seen=inputs.seen, drift=drift)
+        return Reply(inputs.digest, seconds, np.concatenate(fits), seen=inputs.seen, drift=drift)
 
 
 def _fingerprint(x: Any) -> int:

@@ -1,4 +1,4 @@
-"""R's outcomes from a recording."""
+"""R's replies from a recording."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import HarnessError, listed
-from harness.sides.opened_files import changes
 from harness.storage.archive import read_archive
+from harness.storage.opened_files import changes
 from harness.study.cells import Cell
 from harness.study.models import STEPPED_GLM, Model
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe
+from harness.study.replies import Reply
 from harness.study.user_code import SourceFile
 
 _PARTS_OF_A_CELLS_KEY = (
@@ -27,7 +27,7 @@ _PARTS_OF_A_CELLS_KEY = (
 @dataclass(frozen=True)
 class RecordedR:
     versions: Mapping[str, str]
-    outcomes: Mapping[str, Outcome] = field(repr=False)
+    replies: Mapping[str, Reply] = field(repr=False)
 
     name = "recorded R"
     identity = None
@@ -36,29 +36,29 @@ class RecordedR:
     @classmethod
     def read(cls, paths: Sequence[Path]) -> "RecordedR":
         versions: dict[str, str] = {}
-        outcomes: dict[str, Outcome] = {}
+        replies: dict[str, Reply] = {}
         for path in paths:
             header, found = read_archive(path)
             if "versions" not in header:
                 raise HarnessError(f"{path} is not a recording made by --record.")
             versions |= header["versions"]
-            outcomes |= found
-        return cls(versions, outcomes)
+            replies |= found
+        return cls(versions, replies)
 
     def has(self, unit: Cell | Probe) -> bool:
-        return unit.key in self.outcomes
+        return unit.key in self.replies
 
-    def run(self, units: Sequence[Cell | Probe]) -> list[Outcome]:
-        return [self.outcomes[unit.key] for unit in units]
+    def run(self, units: Sequence[Cell | Probe]) -> list[Reply]:
+        return [self.replies[unit.key] for unit in units]
 
     def serving(self, models: Iterable[Model]) -> "RecordedR":
         """The recording as it serves these models. One whose files have changed is refused."""
-        outcomes = dict(self.outcomes)
+        replies = dict(self.replies)
         for file in (model.r_file for model in models if model.r_file):
-            outcomes = self._under_todays_key(file) | outcomes
-            own = [each for key, each in outcomes.items() if is_of(key, file)]
+            replies = self._under_todays_key(file) | replies
+            own = [each for key, each in replies.items() if is_of(key, file)]
             found = list(changes({pair for each in own for pair in each.opened}, file))
-            if not own and any(file.path.name in dict(each.opened) for each in outcomes.values()):
+            if not own and any(file.path.name in dict(each.opened) for each in replies.values()):
                 found = [f"{file.path.name} has changed"]
             if found:
                 raise HarnessError(
@@ -66,17 +66,17 @@ class RecordedR:
                     f"since the recording was made. (Names are from the folder of "
                     f"{file.path.name}.) Record it again, with --r live --record FILE."
                 )
-        return replace(self, outcomes=outcomes)
+        return replace(self, replies=replies)
 
-    def _under_todays_key(self, file: SourceFile) -> dict[str, Outcome]:
+    def _under_todays_key(self, file: SourceFile) -> dict[str, Reply]:
         """Format 1 keys a model by its text and by that of the files it plainly sources."""
         digests = {file.digest}
         if file.path.is_file():
             digests.add(SourceFile.read(file.path, "r", file.path.parent).digest)
         return {
-            key.replace(digest, file.text_digest, 1): outcome
+            key.replace(digest, file.text_digest, 1): reply
             for digest in digests
-            for key, outcome in self.outcomes.items()
+            for key, reply in self.replies.items()
             if key.startswith(f'[["{digest}"')
         }
 
@@ -88,12 +88,12 @@ class RecordedR:
             parts = zip(_PARTS_OF_A_CELLS_KEY, wanted, key, strict=False)
             return [what for what, ours, theirs in parts if ours != theirs]
 
-        keys = (json.loads(key) for key in self.outcomes)
+        keys = (json.loads(key) for key in self.replies)
         cells = (key for key in keys if key[2] != "probe" and key[0] != STEPPED_GLM.key)
         found = sorted(map(differences, cells), key=len)
         return " and ".join(found[0]) if found else "no cells"
 
 
 def is_of(key: str, file: SourceFile) -> bool:
-    """Whether an outcome is one of this R model."""
+    """Whether a reply is one of this R model."""
     return key.startswith(f'[["{file.text_digest}"')

@@ -1,1 +1,1 @@
-"""Outcomes and results on disk."""
+"""Replies and results on disk."""

@@ -1,11 +1,11 @@
-"""The file format of outcomes, for recordings and for the store. It holds no pickles.
+"""The file format of replies, for recordings and for the store. It holds no pickles.
 
-A zip of two members. ``manifest.json`` has the format's version, a header, and each outcome's
-scalars under its unit's key. ``values.f64`` has the outcomes' arrays end to end, as little-endian
+A zip of two members. ``manifest.json`` has the format's version, a header, and each reply's
+scalars under its unit's key. ``values.f64`` has the replies' arrays end to end, as little-endian
 doubles; the manifest gives each array's start and end.
 
 Format 2 adds the fields ``opened``, ``error``, ``separated``, ``clamped`` and ``wobble``. Only the
-store holds Python's outcomes, so no recording has the field ``platform``.
+store holds Python's replies, so no recording has the field ``platform``.
 """
 
 import io
@@ -21,22 +21,22 @@ import numpy as np
 
 from harness.errors import HarnessError
 from harness.storage.files import write_whole
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 
 FORMAT = 2
 _ARRAYS = ("probabilities", "aucs")
 
 
 def write_archive(
-    path: Path, header: Mapping[str, Any], outcomes: Mapping[str, Outcome], compressed: bool
+    path: Path, header: Mapping[str, Any], replies: Mapping[str, Reply], compressed: bool
 ) -> None:
     entries = {}
     arrays = []
     end = 0
-    for key, outcome in sorted(outcomes.items()):
-        fields = vars(outcome).items()
+    for key, reply in sorted(replies.items()):
+        fields = vars(reply).items()
         entry = {k: v for k, v in fields if not (isinstance(v, float) and math.isnan(v))}
-        if not outcome.platform:
+        if not reply.platform:
             del entry["platform"]
         for name in _ARRAYS:
             arrays.append(entry[name].astype("<f8").tobytes())
@@ -53,8 +53,8 @@ def write_archive(
     write_whole(path, content.getvalue())
 
 
-def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Outcome]]:
-    """The header, and the outcomes by key."""
+def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Reply]]:
+    """The header, and the replies by key."""
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read("manifest.json"))
@@ -65,7 +65,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Outcome]]:
                 )
             values = np.frombuffer(archive.read("values.f64"), "<f8")
         return manifest["header"], {
-            key: _outcome(entry, values, manifest["format"])
+            key: _reply(entry, values, manifest["format"])
             for key, entry in manifest["outcomes"].items()
         }
     except OSError as error:
@@ -74,9 +74,9 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Outcome]]:
         raise HarnessError(f"{path} is not a recording, or is damaged ({error}).") from error
 
 
-def _outcome(entry: dict[str, Any], values: np.ndarray, version: int) -> Outcome:
+def _reply(entry: dict[str, Any], values: np.ndarray, version: int) -> Reply:
     if version == 1:  # It knows of separation only that glm warned.
         entry = entry | {"opened": [], "separated": entry["fragile"]}
     fields: dict[str, Any] = {name: values[slice(*entry[name])] for name in _ARRAYS}
     fields["opened"] = tuple(map(tuple, entry["opened"]))
-    return Outcome(**entry | fields)
+    return Reply(**entry | fields)

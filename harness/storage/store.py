@@ -1,4 +1,4 @@
-"""Finished outcomes, one file each, so that a run that is repeated does only what is missing."""
+"""Finished replies, one file each, so that a run that is repeated does only what is missing."""
 
 import hashlib
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.storage.archive import read_archive, write_archive
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Store:
         path = self._path(identity, key)
         return path is not None and path.exists()
 
-    def get(self, identity: str | None, key: str) -> Outcome | None:
+    def get(self, identity: str | None, key: str) -> Reply | None:
         path = self._path(identity, key)
         if path is None or not path.exists():
             return None
@@ -28,9 +28,9 @@ class Store:
         except HarnessError:  # Damaged, so it is computed again.
             return None
 
-    def put(self, identity: str | None, key: str, outcome: Outcome) -> None:
+    def put(self, identity: str | None, key: str, reply: Reply) -> None:
         if path := self._path(identity, key):
-            write_archive(path, {"side": identity}, {key: outcome}, compressed=False)
+            write_archive(path, {"side": identity}, {key: reply}, compressed=False)
 
     def _path(self, identity: str | None, key: str) -> Path | None:
         if self.folder is None or identity is None:

@@ -1,1 +1,1 @@
-"""What is run, as plain values: data, models, methods, cells, probes, inputs and outcomes."""
+"""What is run, as plain values: data, models, methods, cells, probes, inputs and replies."""

@@ -16,8 +16,8 @@ from harness.study.data import Data, Simulation, Table
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
 from python_impl.arrays import Floats, Ints
+from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import drawn_in_groups
-from python_impl.rrandom import RRandom
 from python_impl.settings import INTEGER_MAX
 
 SIGNAL_FEATURES = 5

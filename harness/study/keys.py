@@ -1,4 +1,4 @@
-"""Keys of stored outcomes. They follow from the fields, so that no field can be forgotten."""
+"""Keys of stored replies. They follow from the fields, so that no field can be forgotten."""
 
 from dataclasses import fields
 from typing import Any

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from harness.study.keys import parts_of
-from python_impl.methods import METHODS, Method
 from python_impl.resampling import Counts
+from python_impl.validation.methods import METHODS, Method
 
 CARET = "caret:"
 BY_NAME = METHODS | {CARET + each.in_caret: each for each in METHODS.values() if each.in_caret}

@@ -9,9 +9,9 @@ from harness import limits
 from harness.errors import listed
 from harness.study.data import FrameColumn
 from harness.tables.columns import Column, Factor, numbers_of
+from harness.tables.files.sheet import Sheet
 from harness.tables.ordered import polynomial_contrasts
-from harness.tables.sheet import Sheet
-from python_impl.contrasts import MOST_ORDERED_LEVELS, model_matrix
+from python_impl.rbase.contrasts import MOST_ORDERED_LEVELS, model_matrix
 
 
 def why_not_coded(column: Column) -> str | None:

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from python_impl.factors import alphabetical
+from python_impl.rbase.factors import alphabetical
 
 
 @dataclass(frozen=True)

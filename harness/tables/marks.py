@@ -14,7 +14,7 @@ from itertools import filterfalse
 
 import numpy as np
 
-from harness.tables.sheet import Odd, Sheet, TrueNumber
+from harness.tables.files.sheet import Odd, Sheet, TrueNumber
 
 MARKS = {"point": ".", "comma": ","}
 _OTHER = {".": ",", ",": "."}

@@ -15,7 +15,7 @@ import numpy as np
 
 from harness.study.data import Table
 from python_impl.arrays import Floats
-from python_impl.contrasts import MOST_ORDERED_LEVELS, contrasts, raw_polynomials
+from python_impl.rbase.contrasts import MOST_ORDERED_LEVELS, contrasts, raw_polynomials
 
 DECIMALS = 14
 _PLAIN_ARITHMETIC = SimpleNamespace(

@@ -8,9 +8,9 @@ import pandas as pd
 from harness.errors import HarnessError
 from harness.study.data import Patients
 from harness.tables.columns import Column, Factor
+from harness.tables.files.sheet import Odd, Sheet, cell_text
 from harness.tables.headings import holds_row_names
 from harness.tables.identifiers import Identifiers
-from harness.tables.sheet import Odd, Sheet, cell_text
 from python_impl.arrays import Ints
 
 FEWEST_UNASKED = 8  # Fewer groups are more likely hospitals or batches than patients.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import HarnessError
-from harness.tables.sheet import Sheet, plain
+from harness.tables.files.sheet import Sheet, plain
 
 MOST_SHOWN = 30
 

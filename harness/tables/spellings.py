@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from harness.tables.sheet import plain
+from harness.tables.files.sheet import plain
 
 _SIGNS = "+-±"
 _MINUS = re.compile(r"[\N{MINUS SIGN}\N{EN DASH}]")

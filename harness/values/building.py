@@ -14,7 +14,6 @@ from harness import limits
 from harness.values.forms import Array, Flat, Kind, Opaque, Value, is_text, texts
 from python_impl.arrays import Floats, Ints
 
-LARGEST_EXACT = 2**53  # Not every whole number beyond it is a double.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]\d+)?")
 _LOGICALS = {"FALSE": 0.0, "TRUE": 1.0}
 
@@ -40,7 +39,7 @@ def whole_numbers(flat: Ints, missing: np.ndarray | None = None) -> Array:
     numbers = flat.astype(np.float64)
     if missing is not None:
         numbers[missing] = np.nan
-    if not (np.abs(numbers) >= LARGEST_EXACT).any():
+    if not (np.abs(numbers) >= limits.LARGEST_EXACT).any():
         return Array.of(Kind.NUMBER, numbers)
     digits = pa.array(flat, mask=missing).cast(pa.large_string())
     return Array({Kind.TEXT: digits, Kind.NUMBER: numbers}, flat.shape)

@@ -34,7 +34,7 @@ from harness.values.forms import (
 )
 from harness.values.of_models import model_parts
 from harness.values.terms import interval_as_in_r
-from python_impl.factors import level_text
+from python_impl.rbase.factors import level_text
 
 DEEPEST = 30
 MOST_JOINED = 100_000  # labels of a MultiIndex

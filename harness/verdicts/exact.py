@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 from python_impl.arrays import Floats
 
 TOLERANCE = 1e-9
@@ -14,7 +14,7 @@ TOLERANCE = 1e-9
 
 @dataclass(frozen=True)
 class Gap:
-    """The largest differences between the sides' outcomes of one cell or probe."""
+    """The largest differences between the sides' replies of one cell or probe."""
 
     where: str
     probability: float
@@ -22,7 +22,7 @@ class Gap:
     fragile: bool
 
     @classmethod
-    def between(cls, where: str, r: Outcome, python: Outcome) -> "Gap":
+    def between(cls, where: str, r: Reply, python: Reply) -> "Gap":
         ours = python.probabilities[: r.probabilities.size] if r.abridged else python.probabilities
         aucs = _largest(np.append(r.aucs, r.estimate), np.append(python.aucs, python.estimate))
         skipped_alike = r.skipped == python.skipped

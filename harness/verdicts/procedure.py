@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 from harness.verdicts.exact import TOLERANCE
 from harness.verdicts.intervals import Verdict
-from python_impl.methods import Method, optimism
+from python_impl.validation.methods import Method, optimism
 
 
 @dataclass(frozen=True)
 class Trial:
     """One data set."""
 
-    r: Outcome
+    r: Reply
     estimate: float  # the port's
     traits: Sequence[str] = ()
 
@@ -58,7 +58,7 @@ def check_procedure(method: Method, trials: Sequence[Trial]) -> ProcedureCheck:
     return ProcedureCheck(Verdict.DISAGREE, trials, finding)
 
 
-def _halfway_slack(method: Method, r: Outcome) -> float:
+def _halfway_slack(method: Method, r: Reply) -> float:
     """An AUC exactly half-way between two decimals may be rounded either way."""
     if not r.aucs.size:
         return 0.0
@@ -69,7 +69,7 @@ def _halfway_slack(method: Method, r: Outcome) -> float:
     return 0.01 * (float(halfway[0]) + terms * float(halfway[1:].mean()))
 
 
-def _likeness(trials: Sequence[tuple[Outcome, float]]) -> str:
+def _likeness(trials: Sequence[tuple[Reply, float]]) -> str:
     """Name the other quantity that the port's estimates equal, if there is one."""
     others = [_other_quantities(r) for r, _ in trials]
     for tolerance, verb in ((TOLERANCE, "equals"), (0.006, "is within rounding of")):
@@ -81,7 +81,7 @@ def _likeness(trials: Sequence[tuple[Outcome, float]]) -> str:
     return ""
 
 
-def _other_quantities(r: Outcome) -> dict[str, float]:
+def _other_quantities(r: Reply) -> dict[str, float]:
     apparent = r.aucs[0]
     (own, original) = r.aucs[1:].reshape(2, -1)
     optimism = own - original

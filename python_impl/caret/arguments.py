@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from python_impl.caret.model import CaretModel, Setting, expand_grid
-from python_impl.r_functions import RFunction, ignored
+from python_impl.estimator.r_functions import RFunction, ignored
 from python_impl.settings import SPELLED_OUT
 
 Grid: TypeAlias = pd.DataFrame | Mapping[str, Any]

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from python_impl.arrays import Ints
-from python_impl.factors import categorical, level_meant, level_text, levels_of
-from python_impl.printing import formatted, formatted_p_values
-from python_impl.rounding import r_round
+from python_impl.rbase.factors import categorical, level_meant, level_text, levels_of
+from python_impl.rbase.printing import formatted, formatted_p_values
+from python_impl.rbase.rounding import r_round
 from python_impl.settings import Choice, Range
 
 DIGITS = 4

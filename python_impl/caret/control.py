@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from python_impl.arrays import Ints
 from python_impl.caret.splitting import BALANCINGS, create_folds, create_multi_folds, named
 from python_impl.caret.summary import SUMMARIES
-from python_impl.r_functions import ignored
+from python_impl.estimator.r_functions import ignored
+from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import Bootstrap, Counts, checked_rows
-from python_impl.rrandom import RRandom
 from python_impl.settings import FLAG, Choice, Count
 
 BOOTSTRAPS = ("boot", "boot632", "optimism_boot")

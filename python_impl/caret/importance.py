@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from python_impl.areas import plain_area
 from python_impl.arrays import Floats
 from python_impl.caret.model import TrainingRows
 from python_impl.caret.models import MODELS
 from python_impl.caret.models.rf import in_carets_layout
 from python_impl.caret.train import Train
-from python_impl.classifier import TwoClassEstimator
-from python_impl.glmnet import Glmnet
-from python_impl.random_forest import RandomForest
+from python_impl.estimator.classifier import TwoClassEstimator
+from python_impl.learners.glmnet.estimator import Glmnet
+from python_impl.learners.random_forest.estimator import RandomForest
+from python_impl.proc.areas import plain_area
 from python_impl.settings import FLAG
 
 # The learners for which caret has a ``varImp`` outside ``train``.

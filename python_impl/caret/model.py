@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from python_impl.arrays import Floats, Ints
-from python_impl.classifier import Names, Predicted, TwoClassEstimator
-from python_impl.frames import Factors
-from python_impl.r_functions import RFunction
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import Names, Predicted, TwoClassEstimator
+from python_impl.estimator.r_functions import RFunction
+from python_impl.rbase.frames import Factors
+from python_impl.rbase.rrandom import RRandom
 
 Setting = dict[str, Any]
 

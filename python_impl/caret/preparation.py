@@ -9,8 +9,8 @@ from python_impl.arrays import Flags, Floats
 from python_impl.caret.model import TrainingRows
 from python_impl.caret.preprocessing import PreProcess
 from python_impl.caret.splitting import BALANCINGS
-from python_impl.classifier import FailedFitError
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import FailedFitError
+from python_impl.rbase.rrandom import RRandom
 
 
 @dataclass(frozen=True)

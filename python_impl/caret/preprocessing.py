@@ -19,9 +19,9 @@ from python_impl.caret.transformations import (
     NeighbourFill,
     Rescaling,
 )
-from python_impl.classifier import FailedFitError
-from python_impl.moments import correlations, extremes
-from python_impl.r_functions import PRE_PROCESS, ports
+from python_impl.estimator.classifier import FailedFitError
+from python_impl.estimator.r_functions import PRE_PROCESS, ports
+from python_impl.rbase.moments import correlations, extremes
 from python_impl.settings import SHARE, Choice, Count
 
 IMPUTATIONS = ("medianImpute", "knnImpute")

@@ -11,8 +11,8 @@ from python_impl.arrays import Floats, Ints
 from python_impl.caret.model import CaretModel, Setting, TrainingRows
 from python_impl.caret.preparation import Preparation, Prepared
 from python_impl.caret.summary import SummaryFunction
-from python_impl.classifier import FailedFitError, Predicted
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import FailedFitError, Predicted
+from python_impl.rbase.rrandom import RRandom
 
 EVERY_ROW = 1
 

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from python_impl.arrays import Floats, Ints
-from python_impl.factors import alphabetical, categorical, level_text, levels_of
-from python_impl.rrandom import RandomState, RRandom, as_stream
+from python_impl.rbase.factors import alphabetical, categorical, level_text, levels_of
+from python_impl.rbase.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import SHARE, Count
 
 Groups = dict[str, Ints]

@@ -3,9 +3,9 @@
 from typing import Any
 
 from python_impl.caret.model import CaretModel, Setting, TrainingRows
-from python_impl.ksvm import Ksvm
-from python_impl.r_functions import KSVM
-from python_impl.rrandom import RRandom
+from python_impl.estimator.r_functions import KSVM
+from python_impl.learners.svm.ksvm import Ksvm
+from python_impl.rbase.rrandom import RRandom
 
 
 def usual_costs(length: int) -> list[float]:

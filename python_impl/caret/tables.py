@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from python_impl.caret.resampled import joined
 from python_impl.caret.tuning import Tuning
-from python_impl.factors import levels_of
+from python_impl.rbase.factors import levels_of
 
 
 def resample_table(tuning: Tuning, metrics: tuple[str, ...], kept: str) -> pd.DataFrame:

@@ -20,8 +20,8 @@ from python_impl.caret.resampled import Task
 from python_impl.caret.summary import SUMMARIES
 from python_impl.caret.tables import pred_table, resample_table
 from python_impl.caret.tuning import in_table_order, records, tune
-from python_impl.classifier import Predicted, TwoClassEstimator
-from python_impl.rrandom import RandomState, RRandom, as_stream
+from python_impl.estimator.classifier import Predicted, TwoClassEstimator
+from python_impl.rbase.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import INTEGER_MAX, Choice, Count
 
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.linalg import blas
 
 from python_impl.arrays import Flags, Floats
-from python_impl.classifier import FailedFitError
-from python_impl.kernels.kd_search import nearest
-from python_impl.moments import deviations, extremes, means, standardised
-from python_impl.rounding import r_sum
+from python_impl.estimator.classifier import FailedFitError
+from python_impl.learners.knn.kd_search import nearest
+from python_impl.rbase.moments import deviations, extremes, means, standardised
+from python_impl.rbase.rounding import r_sum
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from python_impl.caret.model import CaretModel, Setting, TrainingRows
 from python_impl.caret.preparation import Prepared
 from python_impl.caret.resampled import Predictions, Task, joined
 from python_impl.caret.summary import mean_over_resamples, result_columns
+from python_impl.estimator.threads import in_threads
+from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import held_out
-from python_impl.rrandom import RRandom
-from python_impl.threads import in_threads
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from python_impl.areas import calls_at_each_cutoff, rounded_area, trapezoids
 from python_impl.arrays import Flags, Floats, Ints
 from python_impl.caret.train import Train
-from python_impl.factors import level_meant
 from python_impl.mleval.plots import draw
-from python_impl.rounding import r_round
-from python_impl.scores import checked_scores, two_levels
+from python_impl.proc.areas import calls_at_each_cutoff, rounded_area, trapezoids
+from python_impl.proc.scores import checked_scores, two_levels
+from python_impl.rbase.factors import level_meant
+from python_impl.rbase.rounding import r_round
 from python_impl.settings import Choice, Range
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from python_impl.areas import plain_area
 from python_impl.arrays import Floats
+from python_impl.proc.areas import plain_area
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from python_impl.arrays import Floats
-from python_impl.factors import categorical, level_meant, levels_of
 from python_impl.proc.curve import Roc
 from python_impl.proc.delong import ci_auc
+from python_impl.rbase.factors import categorical, level_meant, levels_of
 from python_impl.settings import Choice
 
 

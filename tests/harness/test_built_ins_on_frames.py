@@ -87,5 +87,5 @@ def test_under_caret_a_resample_of_one_class_is_carets_to_deal_with(model, tmp_p
         model=model, record=tmp_path / "r.zip", **study, **SMALL | {"resamples": 12}
     )
     assert result.summary["comparisons"][0]["exact"] is True
-    recorded = RecordedR.read([tmp_path / "r.zip"]).outcomes.values()
-    assert any(outcome.digest.endswith("unskipped") for outcome in recorded)
+    recorded = RecordedR.read([tmp_path / "r.zip"]).replies.values()
+    assert any(reply.digest.endswith("unskipped") for reply in recorded)

@@ -7,8 +7,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 from harness.commands.claims import forest_check
 from harness.commands.claims.catalogue import CLAIMS
-from harness.commands.claims.judging import judged
 from harness.commands.claims.notebook import ENGINES
+from harness.commands.claims.verdicts import judged
 from harness.execution.progress import Progress
 from harness.execution.runner import Runner
 from harness.installation import REFERENCE

@@ -19,7 +19,7 @@ from tests.running import (
     SMALL,
     run,
     start,
-    stored_outcomes,
+    stored_replies,
     summary_of,
     wait_until,
 )
@@ -105,7 +105,7 @@ def test_a_cluster_gives_the_local_numbers_without_a_shared_disk_and_survives_a_
         first = process.communicate(timeout=240)
 
         process = start(tmp_path, scheduler=address, json=True, out="second", **built_in)
-        wait_until(lambda: len(stored_outcomes(tmp_path / "second")) >= 30)
+        wait_until(lambda: len(stored_replies(tmp_path / "second")) >= 30)
         os.killpg(workers[0].pid, signal.SIGKILL)
         second = process.communicate(timeout=240)
 
@@ -125,7 +125,7 @@ def test_an_audit_gives_the_local_numbers_and_is_not_run_twice(tmp_path):
     study |= {"validation": "cv", "claimed": 0.7, "draws": 5, "resamples": 3, "folds": 3}
     local = summary_of(tmp_path, "audit", jobs=1, out="local", **study)
     again = summary_of(tmp_path, "audit", jobs=1, out="local", **study)
-    assert again["reused_outcomes"] == len(stored_outcomes(tmp_path / "local")) > 50
+    assert again["reused_outcomes"] == len(stored_replies(tmp_path / "local")) > 50
     with cluster(tmp_path / "cluster", {"one": ROOT}) as (address, _):
         remote = summary_of(tmp_path, "audit", scheduler=address, out="remote", **study)
     for key in ("estimates", "claimed", "calibration"):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from harness.commands.audit.copies import copies, interpolated
+from harness.commands.audit.rows.copies import copies, interpolated
 from tests.frames import REAL, real_frame
 
 DATA = Path(__file__).parents[2] / "examples" / "data"

@@ -10,8 +10,8 @@ import typer
 
 import harness
 from harness.cli.commands import app
+from harness.commands.audit.draws.side import AuditSide
 from harness.commands.audit.options import AuditOptions
-from harness.commands.audit.side import AuditSide
 from harness.commands.claims.options import ClaimsOptions
 from harness.commands.compare.options import CompareOptions
 from harness.commands.compare.study import Study
@@ -26,8 +26,8 @@ from harness.study.methods import SizedMethod
 from harness.study.models import Model
 from harness.study.user_code import SKLEARN, SourceFile
 from python_impl import Glmnet, RRandom, validate
-from python_impl.methods import METHODS
-from python_impl.metrics import METRICS, MLEVAL_AUC
+from python_impl.validation.methods import METHODS
+from python_impl.validation.metrics import METRICS, MLEVAL_AUC
 from tests.running import EXAMPLES, ROOT
 from tests.samples import noise
 

@@ -8,7 +8,7 @@ import pytest
 import harness
 from harness.cli.commands import run as run_command
 from harness.commands.doctor import Item
-from tests.running import ENVIRONMENT, SMALL, stored_outcomes
+from tests.running import ENVIRONMENT, SMALL, stored_replies
 
 ON_WINDOWS = """
 import importlib.metadata, runpy, signal, sys  # The standard library must see the real system.
@@ -26,7 +26,7 @@ def test_a_recording_may_not_take_the_place_of_a_result(tmp_path, record):
     (tmp_path / "link").symlink_to("out")
     with pytest.raises(harness.HarnessError, match="--record .* is where the results go"):
         harness.compare(out=tmp_path / "out", record=tmp_path / record, **SMALL)
-    assert not stored_outcomes(tmp_path / "out")
+    assert not stored_replies(tmp_path / "out")
     assert not (tmp_path / record).exists()
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from harness.commands.compare import plan
-from harness.commands.compare.evidence import Evidence
+from harness.commands.compare.checks.evidence import Evidence
+from harness.commands.compare.checks.prediction_check import check_predictions
 from harness.commands.compare.explaining import guesses, rivals
 from harness.commands.compare.explaining.culprits import culprits
 from harness.commands.compare.options import CompareOptions
-from harness.commands.compare.prediction_check import check_predictions
 from harness.commands.compare.study import Study
 from harness.installation import REFERENCE
 from harness.learners.mistakes import scaled

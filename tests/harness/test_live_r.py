@@ -14,7 +14,7 @@ from harness.study.data import Simulation
 from harness.study.inputs import cell_inputs
 from harness.study.methods import BY_NAME, SizedMethod
 from harness.study.models import Model
-from python_impl.methods import METHODS
+from python_impl.validation.methods import METHODS
 from tests.samples import TABLES
 
 pytestmark = pytest.mark.live_r

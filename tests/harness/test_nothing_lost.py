@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import harness
-from tests.running import SMALL, run, start, stored_outcomes, summary_of, wait_until
+from tests.running import SMALL, run, start, stored_replies, summary_of, wait_until
 
 STUDY = {"model": "ranger", "p": 5, "r": "recorded", "jobs": 2, "out": "out"}
 
@@ -50,15 +50,15 @@ def test_a_broken_run_leaves_no_process_and_is_finished_by_the_next(
     tmp_path, unbroken, blow, status, message
 ):
     process = start(tmp_path, **STUDY)
-    wait_until(lambda: len(stored_outcomes(tmp_path / "out")) >= 10)
+    wait_until(lambda: len(stored_replies(tmp_path / "out")) >= 10)
     family = psutil.Process(process.pid).children(recursive=True)
     blow(process)
     errors = process.communicate(timeout=60)[1]
     assert (process.returncode, message in errors) == (status, True), errors
     wait_until(lambda: all(map(has_ended, family)), seconds=20)
-    kept = len(stored_outcomes(tmp_path / "out"))
+    kept = len(stored_replies(tmp_path / "out"))
     summary = summary_of(tmp_path, **STUDY)
-    assert summary["reused_outcomes"] == kept < len(stored_outcomes(tmp_path / "out"))
+    assert summary["reused_outcomes"] == kept < len(stored_replies(tmp_path / "out"))
     assert summary["comparisons"][0]["points"] == unbroken
 
 
@@ -67,7 +67,7 @@ def test_a_full_disk_is_an_error_and_loses_nothing(tmp_path, monkeypatch):
     study = SMALL | {"out": tmp_path, "progress": False}
 
     def until_full(path, content):
-        if len(stored_outcomes(tmp_path)) < 12:
+        if len(stored_replies(tmp_path)) < 12:
             return write_bytes(path, content)
         write_bytes(path, content[:50])
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -77,7 +77,7 @@ def test_a_full_disk_is_an_error_and_loses_nothing(tmp_path, monkeypatch):
         with pytest.raises(harness.HarnessError, match="No space left"):
             harness.compare(**study)
     assert not list(tmp_path.rglob("*.partial"))
-    stored_outcomes(tmp_path)[0].write_bytes(b"damaged")
+    stored_replies(tmp_path)[0].write_bytes(b"damaged")
     result = harness.compare(**study)
     assert (result.verdict, result.summary["reused_outcomes"]) == ("agree", 11)
 
@@ -87,7 +87,7 @@ def test_a_larger_study_reuses_a_smaller_one_and_sets_its_results_aside(tmp_path
     study = SMALL | {"out": tmp_path, "progress": False}
     harness.compare(replicates=2, **study)
     before = (tmp_path / "summary.json").read_bytes()
-    stored = len(stored_outcomes(tmp_path))
+    stored = len(stored_replies(tmp_path))
     larger = harness.compare(**study | {"p": "5,55"})
     assert larger.summary["reused_outcomes"] == stored
     assert (larger.published.earlier / "summary.json").read_bytes() == before

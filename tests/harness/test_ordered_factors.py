@@ -10,7 +10,7 @@ import pytest
 
 from harness.tables.loading import load_table
 from harness.tables.ordered import as_once_coded, polynomial_contrasts
-from python_impl.contrasts import contrasts
+from python_impl.rbase.contrasts import contrasts
 from tests.running import ENVIRONMENT
 
 ORDER = np.random.default_rng(2).permutation(40)

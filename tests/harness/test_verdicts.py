@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from harness.commands.compare.curve_check import check_point
+from harness.commands.compare.checks.curve_check import check_point
 from harness.commands.compare.options import CompareOptions
 from harness.commands.compare.second_stage import MOST_STEPS, more_cells
 from harness.commands.compare.study import Study
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 from harness.verdicts.curve import Point
 from harness.verdicts.exact import Gap, exactness
 from harness.verdicts.intervals import Estimate, Verdict, disagree_tail, worst
@@ -153,9 +153,9 @@ def test_a_skewed_difference_at_the_margin_seldom_passes():
 
 
 def gap(python=(0.2, 0.4), estimate=0.7, **r):
-    theirs = Outcome("", **{"probabilities": np.array([0.2, 0.4]), "estimate": 0.7} | r)
+    theirs = Reply("", **{"probabilities": np.array([0.2, 0.4]), "estimate": 0.7} | r)
     return Gap.between(
-        "a cell", theirs, Outcome("", probabilities=np.array(python), estimate=estimate)
+        "a cell", theirs, Reply("", probabilities=np.array(python), estimate=estimate)
     )
 
 

@@ -13,7 +13,7 @@ from harness.commands.compare.study import Study
 from harness.sides.python_side import PythonSide
 from harness.sides.recorded_r import RecordedR
 from harness.study.probes.designs import Probe
-from python_impl import methods
+from python_impl.validation import methods
 
 SETTINGS = {
     "node size 1": ("min.node.size", 1),

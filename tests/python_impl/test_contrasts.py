@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from python_impl import RRandom, model_matrix
-from python_impl.factors import alphabetical
+from python_impl.rbase.factors import alphabetical
 from tests.frames import REAL, random_frame, real_frame, to_r
 
 

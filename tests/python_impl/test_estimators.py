@@ -83,7 +83,7 @@ def test_compiled_code_is_cached_where_the_install_cannot_be_written(tmp_path):
     )
     (package / "kernels" / "__pycache__").touch()  # A file in its place stops even root.
     program = (
-        "import sys, python_impl; from python_impl.kernels.r_stream import uniforms;"
+        "import sys, python_impl; from python_impl.rbase.r_stream import uniforms;"
         "python_impl.RRandom(1).runif(1); print(sum(uniforms.stats.cache_hits.values()),"
         "'harness' in sys.modules or 'rpy2' in sys.modules)"
     )

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
 from harness.sides.r_session import RError
-from python_impl import RRandom, ksvm, model_matrix, train
-from python_impl.classifier import FailedFitError
-from python_impl.ksvm import Ksvm
-from python_impl.platt import KernlabPlatt
+from python_impl import RRandom, model_matrix, train
+from python_impl.estimator.classifier import FailedFitError
+from python_impl.learners.svm import ksvm
+from python_impl.learners.svm.ksvm import Ksvm
+from python_impl.learners.svm.platt import KernlabPlatt
 from tests.frames import OUTCOMES, random_frame, real_frame, to_r
 from tests.python_impl.test_train_frames import CONTROLS, METRICS, assert_equals_caret, numbers
 from tests.samples import TABLES, in_r_names, noise, small_tables
@@ -20,7 +21,7 @@ KERNELS = ["rbfdot", "vanilladot"]
 METHODS = ["svmLinear2", "svmLinear", "svmRadial"]
 
 pytestmark = [
-    pytest.mark.filterwarnings("ignore::python_impl.support_vectors.UnscaledWarning"),
+    pytest.mark.filterwarnings("ignore::python_impl.learners.svm.support_vectors.UnscaledWarning"),
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.FitFailedWarning"),
 ]
 

@@ -10,7 +10,7 @@ import harness
 import python_impl
 from python_impl import RRandom, ScaledFactorWarning, Svm, TrainControl, model_matrix, train
 from python_impl.caret.models import MODELS
-from python_impl.names import needs_backticks
+from python_impl.rbase.names import needs_backticks
 from tests.frames import real_frame, to_r
 
 TOLERANCE = 1e-6  # of the support vector machines

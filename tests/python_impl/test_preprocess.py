@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from harness.sides.r_session import RError
 from python_impl import Glm, PreProcess, RRandom, find_correlation, near_zero_var
-from python_impl.moments import correlations
+from python_impl.rbase.moments import correlations
 from tests.frames import awkward_numbers, in_camel_case, table_with_gaps, to_r
 
 PCA_TOLERANCE = 1e-9  # LAPACK's rounding. All else is equal to the last bit.

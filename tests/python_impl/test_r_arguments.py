@@ -6,9 +6,10 @@ import pytest
 
 import python_impl
 from harness.sides.r_session import RError
-from python_impl import RRandom, TrainControl, r_functions, train
+from python_impl import RRandom, TrainControl, train
 from python_impl.caret.arguments import TRAIN
 from python_impl.caret.models import MODELS
+from python_impl.estimator import r_functions
 from tests.frames import in_camel_case, to_r
 from tests.samples import noise
 

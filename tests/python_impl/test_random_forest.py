@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from python_impl import RandomForest, RRandom, TrainControl, random_forest, train
+from python_impl import RandomForest, RRandom, TrainControl, train
 from python_impl.caret.model import mtry_values
 from python_impl.caret.models import MODELS
-from python_impl.classifier import FailedFitError, UnfittableError
-from python_impl.kernels import breiman_sorted
-from python_impl.kernels.quicksort import STACK, quicksort
+from python_impl.estimator.classifier import FailedFitError, UnfittableError
+from python_impl.learners.random_forest import estimator, sorted_keys
+from python_impl.rbase.quicksort import STACK, quicksort
 from tests.frames import OUTCOMES, REAL, awkward_numbers, random_frame, real_frame, to_r
 from tests.samples import TABLES, noise
 
@@ -102,7 +102,7 @@ def test_equals_r_on_generated_factors(r, seed):
 @pytest.mark.live_r
 @pytest.mark.parametrize(("n", "mtry"), [(4095, 4), (4096, 1), (9000, 4)])
 def test_equals_r_on_many_rows_and_in_batches(r, n, mtry, monkeypatch):
-    monkeypatch.setattr(random_forest, "BATCH_NODES", 20_000)
+    monkeypatch.setattr(estimator, "BATCH_NODES", 20_000)
     x = awkward_numbers(n, n, 4).assign(site=pd.Categorical(RRandom(1).indices(5, n, True)))
     y = OUTCOMES["text"]((x["x0"] + RRandom(2).rnorm(n) > 1) * 1)
     assert_equals_r(r, x, y, x, 5, ntree=6, mtry=mtry, classwt=[1.0, 3.0], importance=True)
@@ -112,7 +112,7 @@ def test_equals_r_on_many_rows_and_in_batches(r, n, mtry, monkeypatch):
 @pytest.mark.parametrize("are_kept", [False, True])
 @pytest.mark.parametrize("n", [31, 33, 512, 1300])
 def test_keeping_the_columns_sorted_changes_nothing(r, n, are_kept, monkeypatch):
-    monkeypatch.setattr(breiman_sorted, "are_worth_keeping", lambda *_: are_kept)
+    monkeypatch.setattr(sorted_keys, "are_worth_keeping", lambda *_: are_kept)
     x, y = random_frame(n, n)
     x = x.join(awkward_numbers(n, n, 5))
     assert_equals_r(r, x, OUTCOMES["text"](y), x, 2, ntree=10, replace=False, sampsize=n)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from python_impl import RRandom
-from python_impl.rounding import r_round
+from python_impl.rbase.rounding import r_round
 
 
 def test_first_values_are_those_that_r_prints():

@@ -9,8 +9,9 @@ from sklearn.feature_selection import RFE, SelectKBest
 from sklearn.svm import SVC
 
 from harness.installation import REFERENCE
-from python_impl import RRandom, minimum_sample_size, model_matrix, steps
-from python_impl.steps import STEPS
+from python_impl import RRandom, minimum_sample_size, model_matrix
+from python_impl.validation import steps
+from python_impl.validation.steps import STEPS
 from tests.frames import real_frame
 from tests.samples import noise
 

@@ -10,13 +10,16 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
 from harness.sides.r_session import RError
-from python_impl import RRandom, Svm, libsvm
-from python_impl.classifier import FailedFitError, UnfittableError
-from python_impl.support_vectors import UnscaledWarning
+from python_impl import RRandom, Svm
+from python_impl.estimator.classifier import FailedFitError, UnfittableError
+from python_impl.learners.svm import libsvm
+from python_impl.learners.svm.support_vectors import UnscaledWarning
 from tests.frames import OUTCOMES, REAL, random_frame, real_frame, to_r
 from tests.samples import TABLES, in_r_names, noise, small_tables
 
-pytestmark = pytest.mark.filterwarnings("ignore::python_impl.support_vectors.UnscaledWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::python_impl.learners.svm.support_vectors.UnscaledWarning"
+)
 
 KINDS = ("number", "logical", "text", "factor", "ordered")
 SETTINGS = [

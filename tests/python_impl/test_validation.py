@@ -26,10 +26,10 @@ from python_impl import (
     train,
     validate,
 )
-from python_impl.methods import METHODS, rule_632plus
-from python_impl.metrics import AUC
 from python_impl.resampling import Bootstrap, Counts, Folds, Split, held_out
-from python_impl.validation import seeded
+from python_impl.validation.methods import METHODS, rule_632plus
+from python_impl.validation.metrics import AUC
+from python_impl.validation.validate import seeded
 from tests.samples import noise
 
 X, Y = noise(60, 3, signal=1)

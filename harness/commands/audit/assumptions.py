@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from harness.commands.audit.draws.sources import PATIENT_LIKENESS, families_of
 from harness.commands.audit.options import AuditOptions
 from harness.commands.audit.procedure import Procedure
-from harness.commands.audit.sources import PATIENT_LIKENESS, families_of
 from harness.commands.audit.summary import AuditSettings
 from harness.commands.audit.wording.phrases import in_a_row
 from harness.study.methods import CARET

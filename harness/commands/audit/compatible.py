@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from python_impl.arrays import Floats
-from python_impl.metrics import Metric
+from python_impl.validation.metrics import Metric
 
 TRIAL_SIGNALS = np.geomspace(0.2, 40, 24)  # standard deviations between the classes' means
 LEVEL = 0.95

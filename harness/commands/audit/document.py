@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from harness.commands.audit.conclusions import MATERIAL
 from harness.commands.audit.earlier import in_todays_form
-from harness.commands.audit.judging import MATERIAL
 from harness.commands.audit.summary import (
     AgainstNull,
     AuditSummary,

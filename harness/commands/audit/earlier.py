@@ -2,9 +2,9 @@
 
 from typing import Any, cast
 
-from harness.commands.audit.judging import bias_of
+from harness.commands.audit.conclusions import bias_of
 from harness.commands.audit.summary import AuditSummary, metric_entry
-from python_impl.metrics import AUC
+from python_impl.validation.metrics import AUC
 
 _INSIDE = ", selecting inside"
 

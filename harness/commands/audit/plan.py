@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from harness.commands.audit.draws.sources import Simulated, Source
 from harness.commands.audit.procedure import Procedure
-from harness.commands.audit.sources import Simulated, Source
 from harness.commands.audit.study import USUAL_METHODS, Audit
 from harness.commands.audit.summary import Role
 from harness.study.methods import SizedMethod

@@ -9,7 +9,7 @@ from harness.commands.audit.options import steps_are_missing
 from harness.errors import HarnessError, unknown
 from harness.study.models import Model
 from python_impl.settings import Count
-from python_impl.steps import STEPS, Step
+from python_impl.validation.steps import STEPS, Step
 
 
 @dataclass(frozen=True)

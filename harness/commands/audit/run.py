@@ -4,11 +4,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.commands.audit import judging, summarising
-from harness.commands.audit.gathering import Gathering
+from harness.commands.audit import conclusions, entries
 from harness.commands.audit.options import AuditOptions
 from harness.commands.audit.plan import Reading, Run, readings_of, runs_of
 from harness.commands.audit.result import PRESENTATION, AuditResult
+from harness.commands.audit.stages import Gathering
 from harness.commands.audit.study import Audit
 from harness.commands.audit.summary import AuditSummary
 from harness.commands.audit.wording.paragraph import paragraph
@@ -40,13 +40,13 @@ def run_audit(audit: Audit, options: AuditOptions, store_results: bool) -> Audit
         gathering = Gathering(audit, runner)
         gathering.gather(runs, readings)
         truth = gathering.truth_on_noise(runs)
-        estimates = summarising.estimate_entries(gathering, runs, truth)
-        claimed = summarising.claimed_entry(gathering, readings, estimates[runs[0].name], truth)
+        estimates = entries.estimate_entries(gathering, runs, truth)
+        claimed = entries.claimed_entry(gathering, readings, estimates[runs[0].name], truth)
         calibration = gathering.calibration(runs)
         work = work_entry(runner)
 
-    read = summarising.reading_entries(gathering, readings)
-    conclusion, depends_on = judging.overall(read, audit.interpolated is not None)
+    read = entries.reading_entries(gathering, readings)
+    conclusion, depends_on = conclusions.overall(read, audit.interpolated is not None)
     # Rows that were made from others leak under any method, and permuting hides that.
     unbiased = [
         k for k, each in estimates.items() if each["is_unbiased"] and not audit.interpolated
@@ -62,9 +62,9 @@ def run_audit(audit: Audit, options: AuditOptions, store_results: bool) -> Audit
         truth_on_noise=truth,
         claimed=claimed,
         readings=read,
-        twin=summarising.twin_entry(audit, runs, estimates),
+        twin=entries.twin_entry(audit, runs, estimates),
         interpolated=audit.interpolated,
-        sample_size=summarising.sample_size_entry(audit),
+        sample_size=entries.sample_size_entry(audit),
         calibration=calibration,
         assumed=list(audit.assumed),
         requests=[],

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from harness import parsing
 from harness.commands import chosen
 from harness.commands.audit.assumptions import assumptions
+from harness.commands.audit.draws.sources import Simulated, Source, Tabled
 from harness.commands.audit.options import AuditOptions
 from harness.commands.audit.procedure import Procedure, features_after, stages_of
-from harness.commands.audit.sources import Simulated, Source, Tabled
 from harness.commands.audit.summary import (
     AuditSettings,
     GroupsEntry,
@@ -24,9 +24,9 @@ from harness.study.data import Data, Table
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
 from harness.study.user_code import SKLEARN, PythonCode, port_code
-from python_impl.methods import METHODS
-from python_impl.metrics import AUC, METRICS, Metric
 from python_impl.settings import Count, Range
+from python_impl.validation.methods import METHODS
+from python_impl.validation.metrics import AUC, METRICS, Metric
 
 USUAL_MODEL = "ranger"
 USUAL_METHODS = (chosen.USUAL_METHOD, "apparent", "split", "cv", "boot", "632plus")
@@ -214,7 +214,7 @@ def _source(
             if getattr(options, name) is not None:
                 flag = name.replace("_", "-")
                 raise HarnessError(f"--{flag} describes simulated data, which --data replaces.")
-        from harness.commands.audit.dependence import dependence_of
+        from harness.commands.audit.rows.dependence import dependence_of
 
         found = dependence_of(data, is_named=options.group is not None)
         return Tabled(data, found.patients), found.groups, found.interpolated

@@ -5,7 +5,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from harness.commands.entries import DataEntry, MethodEntry, WorkEntry
 from harness.output.summaries import Summary
-from python_impl.metrics import Metric
+from python_impl.validation.metrics import Metric
 
 Role = Literal["paper", "by row", "comparison", "twin"]
 

@@ -47,10 +47,10 @@ def _cells(seed: int, quick: bool) -> Iterator[Cell]:
 def bias_map(runner: Runner, seed: int, quick: bool) -> list[MapEntry]:
     """A row for each model, method, n, p and signal."""
     errors: dict[tuple[str, str, int, int, float], dict[int, float]] = defaultdict(dict)
-    for cell, (outcome,) in runner.run("The map", cell_jobs(_cells(seed, quick)), [PythonSide()]):
+    for cell, (reply,) in runner.run("The map", cell_jobs(_cells(seed, quick)), [PythonSide()]):
         assert isinstance(cell.data, Simulation)
         place = cell.model.name, cell.validation.name, cell.data.n, cell.p, cell.data.signal
-        errors[place][cell.replicate] = outcome.estimate - outcome.truth
+        errors[place][cell.replicate] = reply.estimate - reply.truth
     return [
         _entry(place, np.array([value for _, value in sorted(by_replicate.items())]))
         for place, by_replicate in sorted(errors.items())

@@ -14,9 +14,9 @@ from harness.execution.runner import Runner
 from harness.installation import python_identity
 from harness.study.data import Simulation
 from harness.study.models import Model
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Design, Probe, awkward_designs
 from harness.study.probes.inputs import probe_inputs
+from harness.study.replies import Reply
 from harness.verdicts.intervals import disagree_tail, worst
 from harness.verdicts.predictions import Fits, Measurement
 from python_impl import SklearnForest
@@ -53,10 +53,10 @@ class ForestSide:
     def identity(self) -> str:
         return self.name + python_identity()
 
-    def run(self, units: Sequence[ForestTrial]) -> list[Outcome]:
-        return [self._outcome(unit) for unit in units]
+    def run(self, units: Sequence[ForestTrial]) -> list[Reply]:
+        return [self._reply(unit) for unit in units]
 
-    def _outcome(self, trial: ForestTrial) -> Outcome:
+    def _reply(self, trial: ForestTrial) -> Reply:
         from sklearn.ensemble import RandomForestClassifier
 
         kind = RandomForestClassifier if self.name == "scikit-learn" else SklearnForest
@@ -69,7 +69,7 @@ class ForestSide:
             each.fit(inputs.x_train, inputs.y_train).predict_proba(inputs.x_test)[:, 1]
             for each in forests
         ]
-        return Outcome(inputs.digest, probabilities=np.concatenate(fits), seen=inputs.seen)
+        return Reply(inputs.digest, probabilities=np.concatenate(fits), seen=inputs.seen)
 
 
 def check_forests(runner: Runner, seed: int, settings: int = SETTINGS) -> list[ForestEntry]:

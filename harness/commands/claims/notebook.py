@@ -12,12 +12,13 @@ from sklearn.model_selection import ParameterSampler, StratifiedKFold
 
 from harness.installation import python_identity
 from harness.study.inputs import Purpose, stream
-from harness.study.outcomes import Outcome
-from python_impl import RRandom, SklearnForest, auc, steps
-from python_impl.areas import plain_area
+from harness.study.replies import Reply
+from python_impl import RRandom, SklearnForest, auc
 from python_impl.arrays import Floats, Ints
+from python_impl.learners.sklearn_forest.estimator import presorted
+from python_impl.proc.areas import plain_area
 from python_impl.settings import INTEGER_MAX
-from python_impl.sklearn_forest import presorted
+from python_impl.validation import steps
 
 EXPERIMENTS = ("anova", "variance", "pca", "inside", "test", "nested", "random")
 N = 100
@@ -195,8 +196,8 @@ class NotebookSide:
     def identity(self) -> str:
         return python_identity()
 
-    def run(self, units: Sequence[Pass]) -> list[Outcome]:
+    def run(self, units: Sequence[Pass]) -> list[Reply]:
         began = time.perf_counter()
         (unit,) = units
         aucs = one_pass(ENGINES[unit.engine], stream(unit.seed, Purpose.NOTEBOOK, unit.replicate))
-        return [Outcome("", time.perf_counter() - began, aucs=np.array(aucs))]
+        return [Reply("", time.perf_counter() - began, aucs=np.array(aucs))]

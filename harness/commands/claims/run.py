@@ -12,7 +12,6 @@ from harness.commands.claims.catalogue import CLAIMS, Arm, Claim
 from harness.commands.claims.document import document
 from harness.commands.claims.figures import figures
 from harness.commands.claims.forest_check import SETTINGS, check_forests
-from harness.commands.claims.judging import FEWEST_FOR_A_FIGURE, judged
 from harness.commands.claims.notebook import ENGINES, EXPERIMENTS, N, NotebookSide, P, Pass
 from harness.commands.claims.options import ClaimsOptions
 from harness.commands.claims.summary import (
@@ -22,6 +21,7 @@ from harness.commands.claims.summary import (
     ForestEntry,
     WithStockForests,
 )
+from harness.commands.claims.verdicts import FEWEST_FOR_A_FIGURE, judged
 from harness.commands.entries import work_entry
 from harness.commands.results import Result
 from harness.commands.sizes import DEFAULTS
@@ -39,7 +39,7 @@ from harness.study.cells import Cell, cell_jobs
 from harness.study.data import Simulation
 from harness.study.methods import CARET, SizedMethod
 from harness.study.models import Model
-from harness.study.outcomes import Outcome
+from harness.study.replies import Reply
 from harness.verdicts.intervals import Verdict, worst
 
 CLAIMS_FILE = "claims.csv"
@@ -105,8 +105,8 @@ def _claims(runner: Runner, options: ClaimsOptions, sizes: dict[str, int]) -> li
             f"Stock scikit-learn is expected to take about {expected}; --replicates makes it less."
         )
     notebook = {
-        unit.replicate: outcome.aucs
-        for unit, (outcome,) in runner.run("The notebook", passes, [NotebookSide()])
+        unit.replicate: reply.aucs
+        for unit, (reply,) in runner.run("The notebook", passes, [NotebookSide()])
     }
     cells = dict.fromkeys(
         cell
@@ -116,8 +116,8 @@ def _claims(runner: Runner, options: ClaimsOptions, sizes: dict[str, int]) -> li
         for cell in _cells(arm, replicate, options.seed)
     )
     found = {
-        cell: _parts(outcome)
-        for cell, (outcome,) in runner.run("The post", cell_jobs(cells), [PythonSide()])
+        cell: _parts(reply)
+        for cell, (reply,) in runner.run("The post", cell_jobs(cells), [PythonSide()])
     }
 
     def value(arm: Arm | str, replicate: int) -> float:
@@ -147,11 +147,11 @@ def _cells(arm: Arm | str, replicate: int, seed: int) -> Iterator[Cell]:
         yield from (Cell(Model(arm.model), data, validation, p, replicate, seed) for p in arm.p)
 
 
-def _parts(outcome: Outcome) -> dict[str, float]:
-    own = outcome.aucs[1 : 1 + len(outcome.aucs) // 2]  # as the optimism bootstrap lays them out
+def _parts(reply: Reply) -> dict[str, float]:
+    own = reply.aucs[1 : 1 + len(reply.aucs) // 2]  # as the optimism bootstrap lays them out
     return {
-        "estimate": outcome.estimate,
-        "error": outcome.estimate - outcome.truth,
+        "estimate": reply.estimate,
+        "error": reply.estimate - reply.truth,
         "own": float(own.mean()) if len(own) else np.nan,
     }
 

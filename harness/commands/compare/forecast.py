@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.commands.compare import second_stage
-from harness.commands.compare.evidence import Evidence
-from harness.commands.compare.judging import Comparison
+from harness.commands.compare.checks.evidence import Evidence
 from harness.commands.compare.second_stage import Units
+from harness.commands.compare.verdicts import Comparison
 from harness.study.cells import Cell
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import SEEDS_A_ROUND, Probe
+from harness.study.replies import Reply
 
 
 def seconds_of_r(jobs: Sequence[Units]) -> float:
@@ -28,7 +28,7 @@ def seconds_of_second_stage(
     study = evidence.study
     model = comparisons[0].model
 
-    def seconds(r: Outcome, python: Outcome) -> float:
+    def seconds(r: Reply, python: Reply) -> float:
         return python.seconds + (r.seconds if r_is_live else 0.0)
 
     a_round = {probe: seconds(*rounds[1]) for probe, rounds in evidence.rounds(model)}

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from harness.commands.compare import plan
-from harness.commands.compare.evidence import Evidence
+from harness.commands.compare.checks.evidence import Evidence
+from harness.commands.compare.entries import cell_rows, comparison_entry
 from harness.commands.compare.explaining import worst_probe
 from harness.commands.compare.explaining.culprits import worst_of
 from harness.commands.compare.explaining.explanation import Explanation, InWorker, explain
 from harness.commands.compare.explaining.shrinking import shrink
-from harness.commands.compare.gathering import Gathering
-from harness.commands.compare.judging import Comparison, final_tail, judge
 from harness.commands.compare.options import CompareOptions
 from harness.commands.compare.result import PRESENTATION, ComparisonResult
+from harness.commands.compare.stages import Gathering
 from harness.commands.compare.statement import statement
 from harness.commands.compare.study import Study
-from harness.commands.compare.summarising import cell_rows, comparison_entry
 from harness.commands.compare.summary import CompareSummary, UnlessItAgrees
+from harness.commands.compare.verdicts import Comparison, final_tail, judge
 from harness.commands.entries import r_entry, work_entry
 from harness.errors import HarnessError
 from harness.execution.session import local_workers, running

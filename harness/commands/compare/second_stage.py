@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.commands.compare import plan
-from harness.commands.compare.curve_check import JudgedPoint, fits_a_replicate
-from harness.commands.compare.judging import Comparison
-from harness.commands.compare.prediction_check import PredictionCheck
+from harness.commands.compare.checks.curve_check import JudgedPoint, fits_a_replicate
+from harness.commands.compare.checks.prediction_check import PredictionCheck
+from harness.commands.compare.checks.tried import Tried
 from harness.commands.compare.study import Study
-from harness.commands.compare.tried import Tried
+from harness.commands.compare.verdicts import Comparison
 from harness.limits import MOST
 from harness.study.cells import Cell, cell_jobs
 from harness.study.methods import SizedMethod

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from harness.commands.compare.judging import Comparison
 from harness.commands.compare.study import Study
 from harness.commands.compare.summary import ComparisonEntry, RowsEntry
+from harness.commands.compare.verdicts import Comparison
 from harness.errors import listed
 from harness.output.summaries import r_in_words
 from harness.sides.choose_r import RChoice

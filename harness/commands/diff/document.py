@@ -14,7 +14,7 @@ from harness.commands.diff.summary import (
 from harness.errors import listed
 from harness.output.document import Document, Section, TextTable
 from harness.output.summaries import r_in_words
-from harness.verdicts.sameness.near_zero import FLOOR
+from harness.values.equality.near_zero import FLOOR
 
 MOST_ROWS = 200
 MOST_PASTED = 20

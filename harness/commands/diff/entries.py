@@ -2,14 +2,14 @@
 
 import shlex
 
-from harness.commands.diff.pairs import Pair
 from harness.commands.diff.summary import CauseEntry, DifferenceEntry, ValueEntry, WorstEntry
+from harness.values.equality import labels
+from harness.values.equality.causes.scales import COUNTING
+from harness.values.equality.findings import Difference, Findings
+from harness.values.equality.rules import tolerance_above
 from harness.values.forms import Array, described
+from harness.values.pairing.pairs import Pair
 from harness.values.paths import part_text
-from harness.verdicts.sameness import labels
-from harness.verdicts.sameness.causes.scales import COUNTING
-from harness.verdicts.sameness.findings import Difference, Findings
-from harness.verdicts.sameness.rules import tolerance_above
 
 CLOSE = 1e-3  # a relative difference that two routines which iterate may leave between them
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from harness.commands.diff.summary import DiffSummary, PlotEntry
+from harness.values.equality.elements import Elements
+from harness.values.equality.findings import Difference
+from harness.values.equality.rules import Rule
 from harness.values.forms import Kind
-from harness.verdicts.sameness.elements import Elements
-from harness.verdicts.sameness.findings import Difference
-from harness.verdicts.sameness.rules import Rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,53 +2,37 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from harness import parsing
 from harness.commands.diff.options import DiffOptions
 from harness.errors import HarnessError, unknown
-from harness.verdicts.sameness.rules import WAYS, Rule, Source
+from harness.values.equality.rules import WAYS, Rule, Source
+from harness.values.request import Request
 from python_impl.settings import Range
 
 _MARKS = {"point": ".", "comma": ","}
 
 
-@dataclass(frozen=True)
-class Request:
-    pairs: dict[str, str]
-    only: list[str]
-    ignore: list[str]
-    keys: list[str]
-    indices: list[str]
-    tolerance: float | None
-    rules: dict[str, Rule]
-    mark: str | None
-    shared: list[Path]
-    rscript: Path | None
-    timeout: float
-
-    @classmethod
-    def of(cls, options: DiffOptions) -> Self:
-        if options.decimal is not None and options.decimal not in _MARKS:
-            raise unknown("--decimal", str(options.decimal), _MARKS)
-        tolerance = options.tolerance
-        if tolerance is not None:
-            tolerance = float(parsing.value(tolerance, "--tolerance", Range(0, 1, below_high=True)))
-        return cls(
-            _assignments(options.pair, "--pair", "R_NAME=PYTHON_NAME"),
-            _items(options.only, "--only"),
-            _items(options.ignore, "--ignore"),
-            _items(options.key, "--key"),
-            _items(options.indices, "--indices"),
-            tolerance,
-            {k: _rule(k, v) for k, v in _assignments(options.rule, "--rule", "NAME=RULE").items()},
-            _MARKS.get(options.decimal or ""),
-            [Path(each).expanduser() for each in _items(options.shared, "--shared")],
-            None if options.rscript is None else Path(options.rscript).expanduser(),
-            parsing.seconds(options.timeout),
-        )
+def request_of(options: DiffOptions) -> Request:
+    if options.decimal is not None and options.decimal not in _MARKS:
+        raise unknown("--decimal", str(options.decimal), _MARKS)
+    tolerance = options.tolerance
+    if tolerance is not None:
+        tolerance = float(parsing.value(tolerance, "--tolerance", Range(0, 1, below_high=True)))
+    return Request(
+        _assignments(options.pair, "--pair", "R_NAME=PYTHON_NAME"),
+        _items(options.only, "--only"),
+        _items(options.ignore, "--ignore"),
+        _items(options.key, "--key"),
+        _items(options.indices, "--indices"),
+        tolerance,
+        {k: _rule(k, v) for k, v in _assignments(options.rule, "--rule", "NAME=RULE").items()},
+        _MARKS.get(options.decimal or ""),
+        [Path(each).expanduser() for each in _items(options.shared, "--shared")],
+        None if options.rscript is None else Path(options.rscript).expanduser(),
+        parsing.seconds(options.timeout),
+    )
 
 
 def _rule(name: str, text: str) -> Rule:

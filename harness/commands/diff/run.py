@@ -4,24 +4,24 @@ import time
 
 from harness.commands.diff import sides
 from harness.commands.diff.figures import plot_entry
-from harness.commands.diff.judging import judge
-from harness.commands.diff.lone import alike_in_form
 from harness.commands.diff.options import DiffOptions
-from harness.commands.diff.pairing import pairing
-from harness.commands.diff.request import Request
+from harness.commands.diff.request import request_of
 from harness.commands.diff.result import PRESENTATION, DiffResult
 from harness.commands.diff.statement import statement
 from harness.commands.diff.summary import DiffSummary, SideEntry
+from harness.commands.diff.verdict import judge
 from harness.errors import HarnessError
 from harness.output.summaries import stamp, strict
 from harness.storage.folder import ResultsFolder
+from harness.values.equality.rules import Rule
+from harness.values.pairing.lone import alike_in_form
+from harness.values.pairing.results import pairing
 from harness.values.workspace import Workspace
-from harness.verdicts.sameness.rules import Rule
 
 
 def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
     began = time.perf_counter()
-    request = Request.of(options)
+    request = request_of(options)
     record = sides.path_of(options.record)
     sides.check_sides(options.r, options.python, record)
     folder = None

@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.commands.diff import r_side
-from harness.commands.diff.request import Request
 from harness.errors import HarnessError
 from harness.execution.worker import Worker
-from harness.sides.python_script import get_ready, run_python_script
-from harness.sides.scripts import prepared_run, run_in_worker
-from harness.sides.written_files import changed_at
+from harness.scripts import r_side
+from harness.scripts.python_script import get_ready, run_python_script
+from harness.scripts.recording import is_script_recording, members
+from harness.scripts.running import prepared_run, run_in_worker
+from harness.scripts.written_files import changed_at
 from harness.storage.files import check_writable
-from harness.storage.script_recording import is_script_recording, members
 from harness.study.user_code import SourceFile
 from harness.values.forms import children
 from harness.values.of_namespace import Wanted, definitions_in, values_among
+from harness.values.request import Request
 from harness.values.workspace import Variable, Workspace
 
 _NOTEBOOKS = {

@@ -1,11 +1,11 @@
 """The last line of ``diff``, which says what was compared."""
 
-from harness.commands.diff.judging import Judged
-from harness.commands.diff.request import Request
+from harness.commands.diff.verdict import Judged
 from harness.errors import listed
+from harness.values.equality.rules import ITERATED, Rule
 from harness.values.forms import counted
+from harness.values.request import Request
 from harness.values.workspace import Workspace
-from harness.verdicts.sameness.rules import ITERATED, Rule
 
 MOST_NAMES = 40
 

@@ -13,10 +13,11 @@ from harness.study.inputs import simulate
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
 from harness.study.user_code import SourceFile
-from python_impl import RRandom, TrainControl, methods
-from python_impl.areas import rounded_area
+from python_impl import RRandom, TrainControl
 from python_impl.arrays import Flags, Floats, Ints
-from python_impl.metrics import AUC
+from python_impl.proc.areas import rounded_area
+from python_impl.validation import methods
+from python_impl.validation.metrics import AUC
 
 Timed = tuple[list[float], float]
 """A curve, and the seconds that it took."""

@@ -22,8 +22,8 @@ from harness.study.probes.rows import ProbeRows
 from harness.study.probes.subsamples import MOST_PREDICTED, shipped_rows, table_rows
 from harness.study.probes.varied import varied_rows
 from python_impl.arrays import Floats, Ints
+from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import held_out
-from python_impl.rrandom import RRandom
 from python_impl.settings import INTEGER_MAX
 
 FRESH_ROWS = 100

@@ -13,7 +13,7 @@ from scipy.special import expit, ndtr
 
 from harness.study.probes.rows import ProbeRows, in_some_order, uniform
 from python_impl.arrays import Floats
-from python_impl.rrandom import RRandom
+from python_impl.rbase.rrandom import RRandom
 
 PREDICTED_ROWS = 250  # of the training rows, and of the unseen ones
 BANDS = 28

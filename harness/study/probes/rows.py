@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_impl.arrays import Floats, Ints
-from python_impl.rrandom import RRandom
+from python_impl.rbase.rrandom import RRandom
 
 # The probes whose shape we choose have this many rows a column, or are wide on purpose. In between,
 # single rows are judged although a solver's tolerance can move one by several margins.

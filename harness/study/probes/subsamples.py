@@ -16,8 +16,8 @@ from harness.study.probes.rows import (
     uniform,
 )
 from python_impl.arrays import Floats, Ints
+from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import held_out
-from python_impl.rrandom import RRandom
 
 MOST_PREDICTED = 500  # of a user's training rows, and of the unseen ones
 MOST_SHIPPED_PREDICTED = 100

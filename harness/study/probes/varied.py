@@ -18,7 +18,7 @@ from harness.study.probes.rows import (
     uniform,
 )
 from python_impl.arrays import Floats, Ints
-from python_impl.rrandom import RRandom
+from python_impl.rbase.rrandom import RRandom
 
 FEWEST_ROWS = 40
 MOST_ROWS = 600

@@ -9,10 +9,10 @@ import pandas as pd
 
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid
-from python_impl.classifier import Predicted
-from python_impl.gbm import Gbm
-from python_impl.r_functions import GBM_FIT
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import Predicted
+from python_impl.estimator.r_functions import GBM_FIT
+from python_impl.learners.gbm.estimator import Gbm
+from python_impl.rbase.rrandom import RRandom
 
 
 class GbmInCaret(CaretModel):

@@ -7,10 +7,10 @@ import pandas as pd
 
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, evenly, expand_grid
-from python_impl.classifier import Predicted
-from python_impl.glmnet import Glmnet
-from python_impl.r_functions import GLMNET
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import Predicted
+from python_impl.estimator.r_functions import GLMNET
+from python_impl.learners.glmnet.estimator import Glmnet
+from python_impl.rbase.rrandom import RRandom
 
 
 class GlmnetInCaret(CaretModel):

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid
-from python_impl.knn import Knn
-from python_impl.r_functions import KNN
-from python_impl.rrandom import RRandom
+from python_impl.estimator.r_functions import KNN
+from python_impl.learners.knn.estimator import Knn
+from python_impl.rbase.rrandom import RRandom
 
 
 class KnnInCaret(CaretModel):

@@ -7,10 +7,10 @@ import pandas as pd
 
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, expand_grid, mtry_values
-from python_impl.classifier import Predicted
-from python_impl.r_functions import RANGER
-from python_impl.ranger import Ranger
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import Predicted
+from python_impl.estimator.r_functions import RANGER
+from python_impl.learners.ranger.estimator import Ranger
+from python_impl.rbase.rrandom import RRandom
 
 
 class RangerInCaret(CaretModel):

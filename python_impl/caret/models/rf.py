@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from python_impl.caret.model import CaretModel, TrainingRows, mtry_values
-from python_impl.r_functions import RANDOM_FOREST
-from python_impl.random_forest import RandomForest
-from python_impl.rrandom import RRandom
+from python_impl.estimator.r_functions import RANDOM_FOREST
+from python_impl.learners.random_forest.estimator import RandomForest
+from python_impl.rbase.rrandom import RRandom
 
 
 class RandomForestInCaret(CaretModel):

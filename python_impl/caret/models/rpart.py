@@ -7,10 +7,10 @@ import pandas as pd
 
 from python_impl.arrays import Floats
 from python_impl.caret.model import CaretModel, Setting, TrainingRows, evenly, expand_grid
-from python_impl.classifier import Predicted
-from python_impl.r_functions import RPART, RPART_CONTROL, ignored
-from python_impl.rpart import CP, Rpart
-from python_impl.rrandom import RRandom
+from python_impl.estimator.classifier import Predicted
+from python_impl.estimator.r_functions import RPART, RPART_CONTROL, ignored
+from python_impl.learners.rpart.estimator import CP, Rpart
+from python_impl.rbase.rrandom import RRandom
 
 _CONTROLS = RPART_CONTROL.arguments.split()
 _SET_BY_CARET = ("cp", "xval")  # even in a control that it is given

@@ -4,7 +4,7 @@ import pandas as pd
 
 from python_impl.caret.model import TrainingRows, expand_grid
 from python_impl.caret.svm_model import KernlabInCaret
-from python_impl.rrandom import RRandom
+from python_impl.rbase.rrandom import RRandom
 
 
 class SvmLinearInCaret(KernlabInCaret):

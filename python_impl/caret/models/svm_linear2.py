@@ -4,9 +4,9 @@ import pandas as pd
 
 from python_impl.caret.model import TrainingRows, expand_grid
 from python_impl.caret.svm_model import SvmInCaret, usual_costs
-from python_impl.r_functions import SVM
-from python_impl.rrandom import RRandom
-from python_impl.svm import Svm
+from python_impl.estimator.r_functions import SVM
+from python_impl.learners.svm.estimator import Svm
+from python_impl.rbase.rrandom import RRandom
 
 
 class SvmLinear2InCaret(SvmInCaret):

@@ -4,8 +4,8 @@ import pandas as pd
 
 from python_impl.caret.model import TrainingRows, expand_grid
 from python_impl.caret.svm_model import KernlabInCaret, usual_costs
-from python_impl.ksvm import usual_sigma
-from python_impl.rrandom import RRandom
+from python_impl.learners.svm.ksvm import usual_sigma
+from python_impl.rbase.rrandom import RRandom
 
 
 class SvmRadialInCaret(KernlabInCaret):

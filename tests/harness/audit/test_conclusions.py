@@ -8,8 +8,8 @@ import pytest
 from scipy.special import ndtr
 
 from harness.commands.audit import compatible
-from harness.commands.audit.judging import bias_of, conclusion_of
-from harness.commands.audit.sources import Simulated
+from harness.commands.audit.conclusions import bias_of, conclusion_of
+from harness.commands.audit.draws.sources import Simulated
 from python_impl import Glm, RRandom, auc, validate
 from tests.auditing import audited
 from tests.running import EXAMPLES

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import harness
-from harness.commands.audit.sources import permuted
+from harness.commands.audit.draws.sources import permuted
 from python_impl import RRandom
-from python_impl.steps import STEPS
+from python_impl.validation.steps import STEPS
 from tests.auditing import audited, table_of
 from tests.frames import from_r
 from tests.samples import noise

@@ -5,8 +5,8 @@ import pytest
 from sklearn.svm import LinearSVC
 
 import harness
+from harness.commands.audit.conclusions import bias_of, flattery
 from harness.commands.audit.figures import _style
-from harness.commands.audit.judging import bias_of, flattery
 from python_impl import auc
 from tests.auditing import audited, table_of
 from tests.samples import noise

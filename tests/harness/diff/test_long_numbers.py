@@ -10,8 +10,8 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from harness.tables.saved_values import read_saved
 from harness.values.forms import Kind
+from harness.values.reading.saved_values import read_saved
 
 CODES = [-4611686018427387905, None, 7, 2**53 + 1]
 TEXTS = [None if code is None else str(code) for code in CODES]

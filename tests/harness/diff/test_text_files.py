@@ -9,8 +9,8 @@ import pytest
 import harness
 from harness import HarnessError
 from harness.tables.loading import load_table
-from harness.tables.saved_values import read_saved
 from harness.values.forms import Kind
+from harness.values.reading.saved_values import read_saved
 
 
 def saved(text, name="r.csv"):

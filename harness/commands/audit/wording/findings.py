@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness.commands.audit.judging import flattery
+from harness.commands.audit.conclusions import flattery
 from harness.commands.audit.summary import DOES_NOT_REACH, AuditSettings, AuditSummary, figure_of
 from harness.commands.audit.wording.phrases import (
     capital,

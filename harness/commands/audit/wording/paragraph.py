@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from harness.commands.audit.judging import FACTORS
+from harness.commands.audit.conclusions import FACTORS
 from harness.commands.audit.summary import (
     DEPENDS,
     DOES_NOT_REACH,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from harness.commands.audit.summary import AuditSettings, EstimateEntry, ReadingEntry
 from harness.learners import LEARNERS
 from harness.study.methods import BY_NAME, CARET
-from python_impl.steps import STEPS
+from python_impl.validation.steps import STEPS
 
 
 def in_a_row(items: Sequence[str], last: str = "and") -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness.commands.audit.judging import MATERIAL, flattery
+from harness.commands.audit.conclusions import MATERIAL, flattery
 from harness.commands.audit.summary import AuditSummary
 from harness.commands.audit.wording.phrases import method_name, null_name, steps_name, unit_name
 from harness.study.methods import BY_NAME

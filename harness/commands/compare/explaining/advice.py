@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from harness import limits
 from harness.commands.compare import plan, second_stage
-from harness.commands.compare.curve_check import JudgedPoint
-from harness.commands.compare.evidence import Evidence
+from harness.commands.compare.checks.curve_check import JudgedPoint
+from harness.commands.compare.checks.evidence import Evidence
+from harness.commands.compare.checks.prediction_check import Judged, PredictionCheck
 from harness.commands.compare.explaining.rows import row_in_words
-from harness.commands.compare.judging import Comparison
 from harness.commands.compare.options import CompareOptions
-from harness.commands.compare.prediction_check import Judged, PredictionCheck
 from harness.commands.compare.study import FIRST_STAGE, MOST_DESIGNS, Study
+from harness.commands.compare.verdicts import Comparison
 from harness.commands.sizes import DEFAULTS
 from harness.errors import listed
 from harness.study.cells import Cell

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.commands.compare.prediction_check import PredictionCheck
-from harness.commands.compare.tried import Tried, shared_among
+from harness.commands.compare.checks.prediction_check import PredictionCheck
+from harness.commands.compare.checks.tried import Tried, shared_among
 from harness.verdicts.exact import TOLERANCE
 from harness.verdicts.intervals import Verdict
 from harness.verdicts.sharing import Shared

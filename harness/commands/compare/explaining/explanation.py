@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from harness.commands.compare.evidence import Evidence
+from harness.commands.compare.checks.evidence import Evidence
 from harness.commands.compare.explaining import findings, guesses
 from harness.commands.compare.explaining.advice import advice
 from harness.commands.compare.explaining.culprits import Culprits, culprits
 from harness.commands.compare.explaining.guesses import Guess
-from harness.commands.compare.judging import Comparison
 from harness.commands.compare.options import CompareOptions
+from harness.commands.compare.verdicts import Comparison
 from harness.errors import HarnessError
 from harness.sides.python_side import PythonSide
 from harness.study.models import Model

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from harness.commands.compare.checks.prediction_check import Judged, PredictionCheck
+from harness.commands.compare.checks.tried import SetAside, Tried, how_many
 from harness.commands.compare.explaining.culprits import Culprits
 from harness.commands.compare.explaining.rows import row_in_words
-from harness.commands.compare.judging import Comparison
-from harness.commands.compare.prediction_check import Judged, PredictionCheck
-from harness.commands.compare.tried import SetAside, Tried, how_many
+from harness.commands.compare.verdicts import Comparison
 from harness.errors import listed
 from harness.verdicts.intervals import Verdict
 from harness.verdicts.predictions import Obstacle

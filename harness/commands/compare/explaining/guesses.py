@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
+from harness.commands.compare.checks.prediction_check import PredictionCheck
+from harness.commands.compare.checks.tried import Tried
 from harness.commands.compare.explaining.rivals import Rival, rivals
-from harness.commands.compare.prediction_check import PredictionCheck
-from harness.commands.compare.tried import Tried
 from harness.errors import HarnessError
 from harness.sides.python_side import PythonSide
 from harness.study.models import Model

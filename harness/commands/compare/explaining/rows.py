@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from harness.commands.compare.prediction_check import PredictionCheck
+from harness.commands.compare.checks.prediction_check import PredictionCheck
+from harness.commands.compare.checks.tried import Tried
 from harness.commands.compare.summary import RetriedEntry, RowsEntry
-from harness.commands.compare.tried import Tried
 from harness.verdicts.exact import TOLERANCE
 from harness.verdicts.singles import Single
 

@@ -10,12 +10,12 @@ from harness.limits import MIN_ROWS
 from harness.sides.built_in import built_in_fitter
 from harness.sides.live_r import LiveR
 from harness.sides.python_side import PythonSide
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import Probe
 from harness.study.probes.inputs import ProbeInputs, probe_inputs, probe_rows
 from harness.study.probes.rows import ProbeRows
 from harness.study.probes.traits import ROWS_A_COLUMN, settled_rows
 from harness.study.probes.varied import MOST_ROWS
+from harness.study.replies import Reply
 from python_impl.arrays import Floats, Ints
 
 MOST_TRIALS = 500
@@ -115,7 +115,7 @@ class _Shrinker:
             return None
         return Example(train, test, columns, r.probabilities, python)
 
-    def _r(self, inputs: ProbeInputs) -> Outcome:
+    def _r(self, inputs: ProbeInputs) -> Reply:
         if self._live:
             return self._live.answer(self._model, replace(inputs, seeds=inputs.seeds[:1]))
         fit = built_in_fitter(self._model)
@@ -123,7 +123,7 @@ class _Shrinker:
         found, own = np.split(fitted, [len(inputs.x_test)])
         learner = self._model.learner
         certain = learner and learner.can_be_separated and np.abs(own - 0.5).max() > 0.5 - 1e-6
-        return Outcome("", probabilities=found, separated=bool(certain))
+        return Reply("", probabilities=found, separated=bool(certain))
 
     def _gaps(self, example: Example) -> Floats:
         x = self._rows.x[:, example.columns]

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from harness.commands.compare.checks.prediction_check import PredictionCheck
+from harness.commands.compare.checks.tried import Tried
 from harness.commands.compare.explaining.culprits import Culprits
 from harness.commands.compare.explaining.shrinking import Example
-from harness.commands.compare.prediction_check import PredictionCheck
 from harness.commands.compare.study import Study
 from harness.commands.compare.summary import ShrunkEntry, WorstProbeEntry
-from harness.commands.compare.tried import Tried
 from harness.output.spreadsheet import table_as_csv
 from harness.study.data import FrameColumn
-from harness.study.outcomes import Outcome
 from harness.study.probes.designs import SEEDS_A_ROUND
 from harness.study.probes.inputs import probe_inputs, probe_rows
+from harness.study.replies import Reply
 from python_impl.arrays import Floats
 
 TRAIN_FILE = "worst-probe-train.csv"
 TEST_FILE = "worst-probe-test.csv"
 
 
-def whole(tried: Tried, r: Outcome, python: Outcome) -> Example:
-    """The probe as it was tried, from the sides' outcomes of its first round."""
+def whole(tried: Tried, r: Reply, python: Reply) -> Example:
+    """The probe as it was tried, from the sides' replies of its first round."""
     rows = probe_rows(tried.probe.design, tried.probe.number, tried.probe.seed)
     firsts = (each.probabilities.reshape(SEEDS_A_ROUND, -1)[0] for each in (r, python))
     return Example(rows.train, rows.test, np.arange(rows.x.shape[1]), *firsts)

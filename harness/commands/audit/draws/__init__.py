@@ -1,0 +1,1 @@
+"""A draw: its rows, and what a procedure reports on them."""

@@ -1,0 +1,157 @@
+"""A procedure's fits to one data set: its steps, and each model and setting that it tries."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from harness.commands.audit.draws.sources import Rows
+from harness.commands.audit.procedure import Procedure, Stage
+from harness.learners.declaration import Fitter
+from harness.sides.built_in import grid_fitter
+from harness.study.inputs import Purpose, stream
+from harness.study.models import Model
+from python_impl.arrays import Floats, Ints
+from python_impl.estimator.classifier import FailedFitError, UnfittableError
+from python_impl.rbase.rrandom import RRandom
+from python_impl.resampling import Counts, drawn_in_groups
+from python_impl.settings import INTEGER_MAX
+from python_impl.validation.loop import Loop
+from python_impl.validation.methods import METHODS
+from python_impl.validation.metrics import Metric
+from python_impl.validation.steps import Reducer
+
+INNER_FOLDS = 5
+
+
+def stepped(stages: Sequence[Stage], rows: Rows, seed: int) -> tuple[Rows, Reducer]:
+    """The rows after the steps, and what the steps make of other rows."""
+    reducers = []
+    draws = stream(seed, Purpose.STEPS) if stages else None
+    for stage in stages:
+        if draws is None or not rows.x.shape[1]:
+            break
+        done = stage.step.apply(rows.x, rows.y, stage.amount, draws)
+        rows = rows.taken(done.origins, done.x)
+        reducers.append(done.reduce)
+
+    def reduce(x: Floats) -> Floats:
+        for each in reducers:
+            x = each(x)
+        return x
+
+    return rows, reduce
+
+
+def best_of(scores: Sequence[float], metric: Metric) -> int:
+    """The first of the best. NaN is the worst."""
+    gains = np.array([metric.gain(score, 0) for score in scores])
+    return int(np.argmax(np.nan_to_num(gains, nan=-np.inf)))
+
+
+@dataclass
+class Fitting:
+    """Each model with each of its settings is a candidate. Predictions have a row for each."""
+
+    rows: Rows
+    procedure: Procedure
+    is_tuned: bool
+    fitter_of: Callable[[Model], Fitter]
+    metric: Metric
+    seed: int
+
+    @property
+    def count(self) -> int:
+        """Of the candidates, of which the best is reported."""
+        return 1 if self.procedure.is_nested else sum(size for _, _, size in self._fitters)
+
+    def loops(self, resamples: Sequence[Ints], seeds: Sequence[int]) -> list[Loop]:
+        """One for each candidate. They share their steps, and any fit that serves several."""
+        return _loops(self.predictions, self.count, self.rows, resamples, seeds)
+
+    def predictions(self, training: Rows, x: Floats, seed: int) -> Floats:
+        found = self._of_candidates(training, x, seed)
+        if not self.procedure.is_nested:
+            return found
+        return found[[self._chosen_within(training, len(found), seed)]]
+
+    def _chosen_within(self, training: Rows, count: int, seed: int) -> int:
+        draws = RRandom(seed)
+        method = METHODS["cv"]
+        counts = Counts(folds=min(INNER_FOLDS, training.units), repeats=1)
+        folds = drawn_in_groups(method.scheme, training.y == 1, training.patients, counts, draws)
+        seeds = draws.sample(INTEGER_MAX, len(folds) + 1, replace=True).tolist()
+        loops = _loops(self._of_candidates, count, training, folds, seeds)
+        scores = [
+            each.validation(method, self.metric, range(len(folds))).estimate for each in loops
+        ]
+        return best_of(scores, self.metric)
+
+    def _of_candidates(self, training: Rows, x: Floats, seed: int) -> Floats:
+        training, reduce = stepped(self.procedure.inside, training, seed)
+        x = reduce(x)
+        found = []
+        for model, fitter, size in self._fitters:
+            found.append(np.broadcast_to(_fitted(model, fitter, training, x, seed), (size, len(x))))
+        return np.vstack(found)
+
+    @cached_property
+    def _fitters(self) -> list[tuple[Model, Fitter, int]]:
+        """With how many settings each tries. As in caret, a grid is made from all rows."""
+        models = self.procedure.models
+        rows = stepped(self.procedure.inside, self.rows, self.seed)[0] if self.is_tuned else None
+        if rows is None or not _has_features(rows):
+            return [(model, self.fitter_of(model), 1) for model in models]
+        return [
+            (model, *grid_fitter(model, _padded(rows.x, model), rows.y, RRandom(self.seed)))
+            for model in models
+        ]
+
+
+def _loops(
+    predictions: Callable[[Rows, Floats, int], Floats],
+    count: int,
+    rows: Rows,
+    resamples: Sequence[Ints],
+    seeds: Sequence[int],
+) -> list[Loop]:
+    made: dict[tuple[int, bytes], Floats] = {}
+
+    def predictor(candidate: int) -> Callable[[Ints, Ints, int], Floats]:
+        def predict(training: Ints, test: Ints, seed: int) -> Floats:
+            key = (seed, training.tobytes())
+            found = (
+                made[key] if key in made else predictions(rows.taken(training), rows.x[test], seed)
+            )
+            if count > 1:
+                made[key] = found
+            if np.isnan(found[candidate]).any():
+                raise UnfittableError("This model cannot be fitted to these rows.")
+            return np.asarray(found[candidate])
+
+        return predict
+
+    return [Loop(predictor(each), rows.y == 1, resamples, seeds) for each in range(count)]
+
+
+def _has_features(rows: Rows) -> bool:
+    return bool((rows.x != rows.x[0]).any())
+
+
+def _fitted(model: Model, fitter: Fitter, training: Rows, x: Floats, seed: int) -> Floats:
+    """Where the steps have left no feature, a model can only give the share of events."""
+    if not _has_features(training):
+        return np.full(len(x), training.y.mean())
+    if np.bincount(training.y, minlength=2).min() < model.min_class_rows:
+        return np.full(len(x), np.nan)
+    try:
+        return fitter(_padded(training.x, model), training.y, _padded(x, model), seed)
+    except FailedFitError:
+        return np.full(len(x), np.nan)
+
+
+def _padded(x: Floats, model: Model) -> Floats:
+    """With columns of zeros, if the steps have left fewer features than the learner takes."""
+    fewest = model.learner.fewest_features(model.all_settings) if model.learner else 1
+    return np.pad(x, ((0, 0), (0, fewest - x.shape[1]))) if x.shape[1] < fewest else x

@@ -1,0 +1,177 @@
+"""The entries of an audit's summary, from its draws."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+import numpy as np
+
+from harness.commands.audit import compatible, conclusions
+from harness.commands.audit.draws.sources import Simulated
+from harness.commands.audit.plan import BY_ROW, Reading, Run, twin_of
+from harness.commands.audit.stages import RERUNS, Gathering
+from harness.commands.audit.study import Audit
+from harness.commands.audit.summary import (
+    BandEntry,
+    ClaimedEntry,
+    CompatibleEntry,
+    EstimateEntry,
+    ReadingEntry,
+    SampleSizeEntry,
+    TwinEntry,
+    figure_of,
+)
+from harness.errors import HarnessError
+from harness.study.inputs import SIGNAL_FEATURES
+from python_impl.arrays import Floats
+from python_impl.validation.sample_size import minimum_sample_size
+
+MODEST = 0.15  # Nagelkerke's R squared: what Riley et al. (2020) advise where nothing is known
+FEWEST_WITH_SIGNAL = 10
+
+
+def estimate_entries(
+    gathering: Gathering, runs: Sequence[Run], truth: float
+) -> dict[str, EstimateEntry]:
+    """A method that is only there for comparison may have no estimate, and is then left out."""
+    audit = gathering.audit
+    entries = {}
+    for run in runs:
+        null = _known(gathering.null(Reading(run, audit.source, audit.draws)))
+        if not len(null) and audit.function:
+            raise HarnessError(f"{audit.function.label} gave no finite figure in any draw.")
+        if not len(null) and (run is runs[0] or (run.role == "paper" and audit.is_method_stated)):
+            raise HarnessError(
+                f"{run.name} has no estimate: too few events or features for any resample to be "
+                "fitted and scored."
+            )
+        if len(null):
+            entry = {
+                **conclusions.against(_real(gathering, run), null, audit.metric),
+                **conclusions.spread_of(null),
+                "method": run.validation and run.validation.name,
+                "role": run.role,
+                **conclusions.bias_of(null, truth),
+                "null": null.tolist(),
+            }
+            entries[run.name] = cast(EstimateEntry, entry)
+    return entries
+
+
+def _known(figures: Floats) -> Floats:
+    return np.asarray(figures[~np.isnan(figures)])
+
+
+def _real(gathering: Gathering, run: Run) -> float:
+    return float(next(iter(gathering.on_real_labels(run)), math.nan))
+
+
+def reading_entries(gathering: Gathering, readings: Sequence[Reading]) -> list[ReadingEntry]:
+    audit = gathering.audit
+    entries = []
+    for reading in readings:
+        null = _known(gathering.null(reading))
+        if not len(null):
+            continue
+        run = reading.run
+        figure = _real(gathering, run) if audit.claimed is None else audit.claimed
+        tested = conclusions.against(figure, null, audit.metric)
+        conclusion = conclusions.conclusion_of(tested["reached"], len(null))
+        entry = {
+            "method": run.validation and run.validation.name,
+            "model": ",".join(each.name for each in run.procedure.models),
+            "correlation": getattr(reading.source, "correlation", None),
+            "by_row": run.procedure.by_row,
+            "draws": len(null),
+            **conclusions.spread_of(null),
+            **tested,
+            "conclusion": None if math.isnan(figure) else conclusion,
+        }
+        entries.append(cast(ReadingEntry, entry))
+    return entries
+
+
+def claimed_entry(
+    gathering: Gathering, readings: Sequence[Reading], own: EstimateEntry, truth: float
+) -> ClaimedEntry | None:
+    audit = gathering.audit
+    if audit.claimed is None:
+        return None
+    run = readings[0].run
+    tested = conclusions.against(audit.claimed, np.array(own["null"]), audit.metric)
+    entry = cast(ClaimedEntry, {"method": run.name, **tested})
+    # A simulation has no made-up rows, and so would say nothing of a table that has.
+    signals = (np.empty(0), np.empty(0)) if audit.interpolated else gathering.with_signals(run)
+    entry["compatible"] = _compatible(audit, *signals, own, truth)
+    reruns = [gathering.on_real_labels(each.run, RERUNS) for each in readings]
+    if reproduction := conclusions.reproduction_of(audit.claimed, reruns):
+        entry["reproduction"] = reproduction
+    return entry
+
+
+def _compatible(
+    audit: Audit, reported: Floats, true: Floats, own: EstimateEntry, truth: float
+) -> CompatibleEntry:
+    assert audit.claimed is not None
+    known = ~np.isnan(reported + true)
+    why = "too few draws with a signal had an estimate"
+    entry = CompatibleEntry(
+        low=None,
+        high=None,
+        why_empty="the table has interpolated rows" if audit.interpolated else why,
+        signal=_signal(audit),
+        true=true[known].tolist(),
+        reported=reported[known].tolist(),
+        band=None,
+    )
+    if known.sum() < FEWEST_WITH_SIGNAL:
+        return entry
+    band = compatible.band_of(true[known], reported[known])
+    entry["band"] = cast(BandEntry, {k: each.tolist() for k, each in band._asdict().items()})
+    noise = compatible.Noise(truth, own["null_low"], own["null_high"])
+    if ends := compatible.compatible_ends(band, noise, audit.claimed, audit.metric):
+        return entry | {"low": ends[0], "high": ends[1], "why_empty": None}
+    why = "it is better than this procedure reports under any signal of this kind"
+    if audit.metric.gain(audit.claimed, own["null_mean"]) < 0:
+        why = "it is worse than this procedure reports even on noise"
+    return entry | {"why_empty": why}
+
+
+def _signal(audit: Audit) -> str:
+    p = audit.source.p
+    correlation = audit.source.correlation if isinstance(audit.source, Simulated) else 0
+    kind = f"normal features that correlate at {correlation:g}"
+    if not correlation:
+        kind = "independent normal features"
+    return f"a shift between the classes' means in {min(SIGNAL_FEATURES, p)} of {p} {kind}"
+
+
+def twin_entry(
+    audit: Audit, runs: list[Run], estimates: Mapping[str, EstimateEntry]
+) -> TwinEntry | None:
+    twin = twin_of(runs)
+    papers = runs[0].name + (BY_ROW if audit.groups else "")
+    if twin is None or twin.name not in estimates or papers not in estimates:
+        return None
+    pair = (estimates[papers], estimates[twin.name])
+    figures = (figure_of(each, audit.settings) for each in pair)
+    leaky, honest = (math.nan if each is None else each for each in figures)
+    return TwinEntry(
+        name=twin.name,
+        of=papers,
+        gap=audit.metric.gain(pair[0]["null_mean"], pair[1]["null_mean"]),
+        real_gap=audit.metric.gain(leaky, honest),
+    )
+
+
+def sample_size_entry(audit: Audit) -> SampleSizeEntry:
+    """Every candidate feature counts, also one that a step then drops."""
+    data = audit.data
+    has = audit.groups["count"] if audit.groups else data.n
+    prevalence = data.events / data.n
+    return SampleSizeEntry(
+        events_per_feature=has * min(prevalence, 1 - prevalence) / audit.source.p,
+        needed=minimum_sample_size(audit.source.p, prevalence, MODEST),
+        has=has,
+        nagelkerke=MODEST,
+    )

@@ -1,0 +1,126 @@
+"""Running an audit's draws."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from harness import limits
+from harness.commands.audit import compatible
+from harness.commands.audit.draws.calibration import calibration
+from harness.commands.audit.draws.draw import Draw, draw_jobs
+from harness.commands.audit.draws.side import AuditSide
+from harness.commands.audit.draws.sources import Simulated, Source, Tabled
+from harness.commands.audit.plan import Reading, Run, honest_run
+from harness.commands.audit.study import Audit
+from harness.commands.audit.summary import CalibrationEntry
+from harness.execution.runner import Runner
+from harness.study.methods import SizedMethod
+from python_impl.arrays import Floats
+
+RERUNS = 10  # of the real labels, each with other resamples, to see whether a claim reproduces
+_FIRST_WITH_SIGNAL = 1_000_000  # Its replicates lie apart from those of the null.
+
+
+@dataclass
+class Gathering:
+    audit: Audit
+    runner: Runner
+    _found: dict[Draw, tuple[float, float, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        audit = self.audit
+        self.side = AuditSide(audit.port, audit.function, audit.metric, audit.timeout)
+        source = audit.source
+        self.real = replace(source, is_permuted=False) if isinstance(source, Tabled) else None
+
+    def gather(self, runs: Sequence[Run], readings: Sequence[Reading]) -> None:
+        """All the draws without a signal, and those of the real labels."""
+        main = [Reading(each, self.audit.source, self.audit.draws) for each in runs]
+        limits.check_cells(sum(each.draws for each in {*main, *readings}))
+        reruns = 1 if self.audit.claimed is None else RERUNS
+        real = [draw for each in main for draw in self._real_draws(each.run, 1)]
+        real += [draw for each in readings for draw in self._real_draws(each.run, reruns)]
+        self._run("Trying the real labels", real)
+        self._run("Drawing the null", (draw for each in main for draw in self._null_draws(each)))
+        self._run("Trying other readings", (k for each in readings for k in self._null_draws(each)))
+
+    def null(self, reading: Reading) -> Floats:
+        return self._figures(self._null_draws(reading))[0]
+
+    def on_real_labels(self, run: Run, count: int = 1) -> Floats:
+        """Empty without a table."""
+        return self._figures(self._real_draws(run, count))[0]
+
+    def skipped(self, runs: Sequence[Run]) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for run in runs:
+            draws = self._null_draws(Reading(run, self.audit.source, self.audit.draws))
+            counts[run.name] = sum(self._found[each][2] for each in draws)
+        return +counts
+
+    def truth_on_noise(self, runs: list[Run]) -> float:
+        """What the model really scores there. For an accuracy, say, that depends on the model."""
+        audit = self.audit
+        honest = honest_run(runs)
+        if honest is not None and audit.metric.uses != "ranks":
+            truths = self._figures(self._null_draws(Reading(honest, audit.source, audit.draws)))[1]
+            if not np.isnan(truths).all():
+                return float(np.nanmean(truths))
+        return audit.metric.no_information(audit.data.events / audit.data.n)
+
+    def with_signals(self, run: Run) -> tuple[Floats, Floats]:
+        """Reported and true figures, under signals whose true figures are spread evenly."""
+        trial = self._signal_draws(run, compatible.TRIAL_SIGNALS, 0)
+        trial = [replace(each, wants="truth") for each in trial]
+        self._run("Sizing the signals", trial)
+        gains = np.array([self.audit.metric.gain(each, 0) for each in self._figures(trial)[1]])
+        count = min(max(2 * self.audit.draws, 30), max(self.audit.draws + 1, 200))
+        draws = self._signal_draws(run, compatible.even_signals(gains, count), len(trial))
+        self._run("Drawing signals", draws)
+        return self._figures(draws)
+
+    def calibration(self, runs: list[Run]) -> CalibrationEntry | None:
+        honest = honest_run(runs)
+        if self.real is None or honest is None or self.audit.interpolated:
+            return None
+        method = honest.validation
+        learner = honest.procedure.models[0].learner
+        if learner and learner.has_few_parameters and not honest.procedure.is_nested:
+            method = SizedMethod("optimism", self.audit.resamples)
+        draw = Draw(self.real, honest.procedure, method, 1, self.audit.seed)
+        return self.runner.executor.submit("the calibration", calibration, self.side, draw).result()
+
+    def _signal_draws(self, run: Run, signals: Floats, skipped: int) -> list[Draw]:
+        audit = self.audit
+        source = audit.source
+        if isinstance(source, Tabled):
+            rows = round(source.n / audit.groups["count"]) if audit.groups else 1
+            source = Simulated(source.n, source.events, source.p, rows_per_patient=rows)
+        first = _FIRST_WITH_SIGNAL + skipped
+        return [
+            replace(self._draw(replace(source, signal=signal), run, first + number), wants="both")
+            for number, signal in enumerate(signals.tolist())
+        ]
+
+    def _null_draws(self, reading: Reading) -> list[Draw]:
+        first = 2 if self.real else 1  # A table's first replicate has the real labels.
+        return [self._draw(reading.source, reading.run, first + k) for k in range(reading.draws)]
+
+    def _real_draws(self, run: Run, count: int) -> list[Draw]:
+        return [self._draw(self.real, run, 1 + k) for k in range(count)] if self.real else []
+
+    def _draw(self, source: Source, run: Run, replicate: int) -> Draw:
+        return Draw(source, run.procedure, run.validation, replicate, self.audit.seed)
+
+    def _run(self, task: str, draws: Iterable[Draw]) -> None:
+        jobs = draw_jobs(each for each in dict.fromkeys(draws) if each not in self._found)
+        if jobs:
+            for draw, (reply,) in self.runner.run(task, jobs, [self.side]):
+                self._found[draw] = (reply.estimate, reply.truth, reply.skipped)
+
+    def _figures(self, draws: Sequence[Draw]) -> tuple[Floats, Floats]:
+        """Their estimates, and their truths."""
+        found = np.array([self._found[each][:2] for each in draws]).reshape(-1, 2)
+        return found[:, 0], found[:, 1]

@@ -1,0 +1,135 @@
+"""Each pair's verdict, and the whole's."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from harness import limits
+from harness.commands.diff.entries import doubt_in_words, value_entry, without_labels
+from harness.commands.diff.summary import ValueEntry
+from harness.errors import HarnessError
+from harness.values.equality.findings import Difference, Findings
+from harness.values.equality.rules import Rule
+from harness.values.equality.walk import compared
+from harness.values.forms import Fitted, Opaque, Value, children
+from harness.values.pairing.contexts import Contexts
+from harness.values.pairing.from_fits import computed_from_fits
+from harness.values.pairing.pairs import Pair
+from harness.values.pairing.results import Pairing
+from harness.values.paths import part_text
+from harness.values.request import Request
+from harness.values.workspace import Workspace
+
+
+@dataclass
+class Judged:
+    """The texts are by R's names."""
+
+    unpaired: dict[str, str]
+    values: list[ValueEntry] = field(default_factory=list)
+    undecided: dict[str, str] = field(default_factory=dict)
+    remedies: dict[str, str] = field(default_factory=dict)
+    first: tuple[str, Difference] | None = None  # with the name of its value
+
+    @property
+    def verdict(self) -> str:
+        has_evidence = any(each["computed"] and each["elements"] for each in self.values)
+        if self.first:
+            return "disagree"
+        return "agree" if has_evidence and not (self.unpaired or self.undecided) else "inconclusive"
+
+    def add(self, pair: Pair, findings: Findings) -> None:
+        for part, why in findings.uncompared.items():
+            self.unpaired[pair.name + part] = why
+        if findings.differences or "" not in findings.uncompared:
+            self.values.append(value_entry(pair, findings))
+        if findings.differences and self.first is None:
+            self.first = (pair.name, findings.differences[0])
+        for difference in findings.doubts:
+            name = pair.name + difference.part
+            self.undecided[name] = doubt_in_words(difference)
+            self.remedies[name] = _remedy(pair, difference)
+
+
+def judge(pairing: Pairing, r: Workspace, request: Request) -> Judged:
+    _refuse_too_large(pairing, r)
+    contexts = Contexts(pairing.pairs, r, request)
+    from_fits = computed_from_fits(pairing.pairs, r)
+    judged = Judged(dict(pairing.unpaired), remedies=dict(pairing.remedies))
+    was_keyed = False
+    for pair in pairing.pairs:
+        try:
+            findings = compared(pair.r.value, pair.python.value, contexts.of(pair))
+            if (findings.differences or findings.doubts) and pair.root in from_fits:
+                findings = _as_its_fit(pair, from_fits[pair.root], contexts, request) or findings
+        except HarnessError as error:
+            raise HarnessError(f"{pair.name}: {error}") from None
+        was_keyed |= findings.was_keyed
+        judged.add(pair, findings)
+    if request.keys and not was_keyed and not (judged.first and _lacks_the_key(pairing, request)):
+        raise HarnessError(
+            f"--key {','.join(request.keys)}: no pair of tables has that on both sides, as the "
+            "same kind of column. Where the names differ, add --pair R_NAME=PYTHON_NAME."
+        )
+    if not judged.first:
+        contexts.refuse_idle_rules()
+    return judged
+
+
+def _as_its_fit(
+    pair: Pair, column: str | None, contexts: Contexts, request: Request
+) -> Findings | None:
+    """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
+    rule = Rule.of_tolerance(request.tolerance).iterated()
+    is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
+    if is_fit or not rule.is_iterated:
+        return None
+    if column is None or pair.name != pair.root:
+        context = contexts.of(pair, rule)
+    else:
+        context = contexts.of(pair)
+        if context.rule.may_be_loosened:
+            context = replace(context, rules={(column,): rule, **context.rules})
+    findings = compared(pair.r.value, pair.python.value, context)
+    if not findings.differences:
+        findings.iterated = [part_text(column) if column and pair.name == pair.root else ""]
+    return findings
+
+
+def _remedy(pair: Pair, difference: Difference) -> str:
+    assert difference.doubt is not None
+    name = pair.name + difference.part
+    if not difference.is_of_labels:
+        rules = difference.doubt.rules.items()
+        words = (f"{name}{part_text(column) if column else ''}={rule}" for column, rule in rules)
+        return shlex.join(word for each in words for word in ("--rule", each))
+    return shlex.join(without_labels(pair, difference) or ("--ignore", name))
+
+
+def _lacks_the_key(pairing: Pairing, request: Request) -> bool:
+    """A script that has lost the key, or changed its kind, differs in that."""
+    tables = [each.r.value for each in pairing.pairs if each.r.line]
+    return any(set(request.keys) <= set(children(each)) for each in tables)
+
+
+def _refuse_too_large(pairing: Pairing, r: Workspace) -> None:
+    held = [
+        ("R", name, r.variables[name].value) for name in pairing.unpaired if name in r.variables
+    ]
+    for pair in pairing.pairs:
+        held += [("R", pair.name, pair.r.value), ("Python", pair.python_name, pair.python.value)]
+    for side, name, value in held:
+        for part, opaque in _too_large(value, name):
+            raise HarnessError(
+                f"{side}'s {part} has {opaque.holds}. The limit is "
+                f"{limits.MOST['elements of a value']:,} elements, and "
+                f"{limits.MOST['entries of a list']:,} entries of a list. Leave it out with "
+                "--ignore."
+            )
+
+
+def _too_large(value: Value, name: str) -> Iterator[tuple[str, Opaque]]:
+    if isinstance(value, Opaque) and value.is_too_large:
+        yield name, value
+    for part, inner in children(value).items():
+        yield from _too_large(inner, name + part_text(part))

@@ -1,0 +1,1 @@
+"""Runs a user's script, in R or Python, and gives back what it computed."""

@@ -1,0 +1,1 @@
+"""Whether two values are equal and, if not, where and why they differ."""

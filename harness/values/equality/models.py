@@ -1,0 +1,84 @@
+"""Two fitted models: which of their parts are compared, and in what units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from harness.values.equality.context import Context
+from harness.values.equality.rules import ITERATED
+from harness.values.forms import ANY_LINEAR, NULL, Array, Entries, Fitted, Kind, Value, children
+from python_impl.arrays import Floats
+
+COEFFICIENTS = "coefficients"
+ERRORS = "std.error"
+_ITERATED_IN_R = ("glm", "negbin", "coxph", "survreg")
+_LINEAR = ("lm", *_ITERATED_IN_R)
+# Under separation a standard error is huge, and says nothing of where a routine may stop.
+_MOST_OF_LARGEST = 1e-3
+_ROUNDING = 1e-12  # in standard errors
+
+
+@dataclass(frozen=True)
+class SharedParts:
+    r: Entries
+    python: Entries
+    only_r: list[str]
+    only_python: list[str]
+    lacking: dict[str, str]  # Why a part that has to be compared cannot be.
+
+
+def shared_parts(r: Fitted, python: Fitted) -> SharedParts | None:
+    """None unless Python's is a counterpart of R's."""
+    is_linear = r.family in _LINEAR and python.family in (r.family, ANY_LINEAR)
+    is_lasso = python.family == ANY_LINEAR and COEFFICIENTS in r.parts
+    if not (is_linear or is_lasso or (r.family and r.family == python.family)):
+        return None
+    only_r = [name for name in r.parts if name not in python.parts]
+    only_python = [name for name in python.parts if name not in r.parts]
+    if not (is_linear or is_lasso or r.family == "roc"):  # In a port of ours, none may be lost.
+        return SharedParts(Entries(r.parts, True), Entries(python.parts, True), [], [], {})
+    lacking = {}
+    if r.family == "roc" and "ci" in only_r:
+        lacking["ci"] = "Only R's curve has an interval. In Python, give roc(..., ci=True)."
+    if r.family == "roc" and "ci" in r.fields and "ci" not in r.parts:
+        lacking["ci"] = "This recording does not hold the interval as a part. Record it again."
+    if is_linear and list(r.parts) == [COEFFICIENTS] and ERRORS in only_python:
+        lacking[ERRORS] = "This recording holds only the coefficients. Record it again."
+    ours = {name: part for name, part in r.parts.items() if name in python.parts}
+    theirs = {name: python.parts[name] for name in ours}
+    return SharedParts(Entries(ours, True), Entries(theirs, True), only_r, only_python, lacking)
+
+
+def stop_apart(r: Fitted, python: Fitted) -> bool:
+    """Whether two routines have fitted them, each by its own iteration."""
+    return python.stops_short is not None and r.family in _ITERATED_IN_R
+
+
+def context_of_part(name: str, r: Fitted, python: Fitted, context: Context) -> Context:
+    if not context.rule.may_be_loosened:
+        return context
+    rule = context.rule
+    slack: float | Floats = 0.0
+    errors = _numbers(r.parts.get(ERRORS))
+    estimates = _numbers(r.parts.get(COEFFICIENTS))
+    if name == COEFFICIENTS and errors is not None and estimates is not None:
+        slack = _ROUNDING * errors
+        if stop_apart(r, python):
+            apart = ITERATED + (python.stops_short or 0)
+            largest = np.abs(estimates).max()
+            slack = np.fmax(slack, np.minimum(apart * errors, _MOST_OF_LARGEST * largest))
+            rule = replace(rule, is_iterated=True)
+    elif stop_apart(r, python):
+        rule = rule.iterated()
+        slack = ITERATED * errors if name == ERRORS and errors is not None else 0.0
+    short = _numbers(children(r.fields.get("stopping.errors", NULL)).get(name))
+    if stop_apart(r, python) and short is not None:
+        slack = slack + short
+    return replace(context, rule=replace(rule, slack=slack)).of_likelihood(name)
+
+
+def _numbers(part: Value | None) -> Floats | None:
+    """With 0 for what is aliased."""
+    if not isinstance(part, Array) or not part.size:
+        return None
+    return np.asarray(np.nan_to_num(part.readings[Kind.NUMBER], posinf=0))

@@ -1,0 +1,1 @@
+"""Which of Python's values stands for each of R's results."""

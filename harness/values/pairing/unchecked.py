@@ -1,0 +1,68 @@
+"""What a run of the scripts has left unchecked, besides R's variables and what it prints."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.values.pairing.pairs import Sides
+from harness.values.workspace import CALL_OF_R, OLD_RECORDING, Lost, Workspace
+
+
+def unchecked(sides: Sides) -> Iterator[tuple[str, str, str]]:
+    """The name of each, R's variable that it belongs to if any, and why."""
+    for lost in sides.r.lost:
+        yield lost.code, lost.variable, _why_lost(lost)
+    theirs = {_letters(name) for name in sides.python.definitions}
+    for name in sides.r.uncalled:
+        if _letters(name) in theirs and name not in sides.r.value_names:
+            why = (
+                f"Both sides define this function, R at line {sides.r.variables[name].line}, and R "
+                "computes nothing with it. Call it on both sides, and keep the value."
+            )
+            yield name, name, why
+    if sides.python.has_started_r:
+        yield CALL_OF_R, "", "Python starts R, so its values may be R's own."
+    if sides.r.blind_spot:
+        yield OLD_RECORDING, "", sides.r.blind_spot
+
+
+def _why_lost(lost: Lost) -> str:
+    if not lost.variable:
+        return (
+            f"R computes something inside this call, at line {lost.line}, and does not keep it. "
+            "Return it, and keep it in a variable."
+        )
+    return (
+        f"R overwrites or removes a value that {lost.variable} gets at line {lost.line}, and "
+        "nothing that is kept comes from it. Give each value a name of its own, or a place in a "
+        "vector or a list."
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[._]", "", name).casefold()
+
+
+def shared_names(r: Workspace, shared: Sequence[Path]) -> set[str]:
+    """Those of the files that R wrote which the user has declared as inputs."""
+    return {name for path, name in r.written.names.items() if _is_shared(path, shared)}
+
+
+def borrowed_files(python: Workspace, shared: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
+    """The name of each file that Python read of R's, why that is no evidence, and the option."""
+    missing = [each for each in shared if not os.path.lexists(each)]
+    if missing := [k for k in missing if not any(_is_shared(p, [k]) for p in python.borrowed)]:
+        raise HarnessError(f"--shared: there is no file {missing[0]}.")
+    for path in python.borrowed:
+        if not _is_shared(path, shared):
+            name = os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else path
+            why = "Python read this file after R wrote it, so its values may be R's own."
+            yield name, why, shlex.join(["--shared", f"./{name}" if name[0] in "-~" else name])
+
+
+def _is_shared(path: str, shared: Sequence[Path]) -> bool:
+    """A folder stands for the files in it."""
+    return any(Path(path).is_relative_to(each.resolve()) for each in shared)

@@ -1,0 +1,1 @@
+"""A saved file's content as values, with nothing coded."""

@@ -1,0 +1,198 @@
+"""What the two-class estimators have in common: checked inputs, labels and predictions."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Self, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from python_impl.arrays import Flags, Floats, Ints
+from python_impl.estimator.plain_data import plain_features, plain_frame, plain_labels
+from python_impl.rbase.factors import orders_differ
+from python_impl.rbase.frames import Factors, coded, factors_of, logical_names
+from python_impl.settings import Rule
+
+
+class FailedFitError(ValueError):
+    """R's function stops here too. caret goes on without such a fit."""
+
+
+class UnfittableError(FailedFitError):
+    """These training rows lack what the learner needs, as a resample can by chance."""
+
+
+class Predicted(NamedTuple):
+    """Predictions, with the classes in R's order."""
+
+    probabilities: Floats  # (n, 2)
+    second: Flags  # (n,): where the second class is called
+
+
+class Names(NamedTuple):
+    """What the columns and classes of coded data are called."""
+
+    features: NDArray[Any] | None  # None for a matrix
+    levels: NDArray[Any]  # the classes in R's order
+    logical: frozenset[str] = frozenset()  # the features that hold True and False
+
+
+class TwoClassEstimator(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier that is fitted as R fits it.
+
+    Subclasses see coded data: float64 features, with each factor as the positions of its levels,
+    and outcomes of 0 and 1 for R's first and second level. Users see the classes in scikit-learn's
+    order.
+    """
+
+    rules: ClassVar[Mapping[str, Rule]] = {}  # for the parameters that have one
+
+    classes_: NDArray[Any]
+    levels_: NDArray[Any]  # the classes in R's order
+    factors_: Factors
+    n_features_in_: int
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to features X (n, p) and labels y (n,) of two classes."""
+        return self.fit_coded(*self._training_rows(X, y))
+
+    def _training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints, Factors, Names]:
+        factors = self._factors_of(X)
+        x = self._plain(X, factors)
+        labels = plain_labels(y)
+        if x is not None and labels is not None and len(x) == len(labels):
+            self.__dict__.pop("feature_names_in_", None)
+            if isinstance(X, pd.DataFrame):
+                self.feature_names_in_ = np.array(X.columns.tolist(), object)
+        else:
+            numbers = coded(X, factors, self._takes_missing_levels) if factors else X
+            x, labels = validate_data(self, numbers, y, **self._array_checks)
+            check_classification_targets(labels)
+        classes = np.unique(labels)
+        if len(classes) < 2:
+            raise UnfittableError(f"y holds only one class, {classes[0]}; two are needed.")
+        if len(classes) > 2:
+            raise ValueError(
+                f"Only binary classification is supported. y holds {len(classes)} classes."
+            )
+        levels = classes[::-1] if orders_differ(y, classes) else classes
+        names = Names(vars(self).get("feature_names_in_"), levels, logical_names(X))
+        return x, (labels == levels[1]).astype(np.int64), factors, names
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Probabilities (n, 2), in the order of ``classes_``."""
+        return self._by_class(self.predict_coded(self._features(X)))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class that R calls."""
+        second = self.predict_coded(self._features(X)).second
+        return np.asarray(self.levels_[second.astype(np.int64)])
+
+    def fit_coded(self, x: Floats, y: Ints, factors: Factors, names: Names, **more: Any) -> Self:
+        """Fit to coded data, unchecked. `Train` fits its learner so. `more` is for `_fit`."""
+        for name in self.rules:
+            self._checked(name)
+        if names.features is not None:
+            self.feature_names_in_ = names.features
+        self.levels_ = names.levels
+        self._logical_names = names.logical
+        self.classes_ = np.sort(names.levels)
+        self.factors_ = factors
+        self.n_features_in_ = x.shape[1]
+        self._fit(np.require(x, requirements=("C", "W")), y, **more)
+        return self
+
+    def predict_coded(self, x: Floats) -> Predicted:
+        raise NotImplementedError
+
+    @property
+    def feature_names_(self) -> list[str]:
+        """For tables: the names of a DataFrame's columns, else V1, V2, ..."""
+        if "feature_names_in_" in vars(self):
+            return list(self.feature_names_in_)
+        return [f"V{number + 1}" for number in range(self.n_features_in_)]
+
+    @property
+    def _names(self) -> Names:
+        return Names(vars(self).get("feature_names_in_"), self.levels_, self._logical_names)
+
+    def _fit(self, x: Floats, y: Ints) -> None:
+        raise NotImplementedError
+
+    def _checked(self, name: str) -> Any:
+        """A parameter, as its rule gives it."""
+        return self.rules[name].check(name, getattr(self, name))
+
+    @property
+    def _takes_missing(self) -> bool:
+        return False
+
+    @property
+    def _takes_missing_levels(self) -> bool:
+        return False
+
+    @property
+    def _array_checks(self) -> dict[str, Any]:
+        finite = "allow-nan" if self._takes_missing else True
+        return {"dtype": np.float64, "order": "C", "ensure_all_finite": finite}
+
+    def _factors_of(self, X: ArrayLike) -> Factors:
+        return factors_of(X)
+
+    @property
+    def _sign(self) -> float:
+        """Turns log-odds of R's second level into those of scikit-learn's second class."""
+        return 1.0 if self.levels_[0] == self.classes_[0] else -1.0
+
+    def _by_class(self, predicted: Predicted) -> Floats:
+        return predicted.probabilities[:, :: int(self._sign)]
+
+    def _features(self, X: ArrayLike) -> Floats:
+        x = self._plain(X, self.factors_) if self._has_fitted_columns(X) else None
+        if x is None:
+            check_is_fitted(self, "factors_")
+            x = validate_data(self, self._coded(X), reset=False, **self._array_checks)
+        return np.require(x, requirements=("C", "W"))
+
+    def _plain(self, X: ArrayLike, factors: Factors) -> Floats | None:
+        frame = plain_frame(X, factors, self._takes_missing_levels)
+        return plain_features(X if frame is None else frame, self._takes_missing)
+
+    def _has_fitted_columns(self, X: ArrayLike) -> bool:
+        names = vars(self).get("feature_names_in_")
+        if isinstance(X, pd.DataFrame):
+            is_named_alike = names is not None and X.columns.tolist() == names.tolist()
+            return is_named_alike and "factors_" in vars(self)
+        fitted_plainly = vars(self).get("factors_") == {} and names is None
+        return fitted_plainly and getattr(X, "shape", ())[1:] == (self.n_features_in_,)
+
+    def _coded(self, X: ArrayLike) -> ArrayLike:
+        if not isinstance(X, pd.DataFrame):
+            if self.factors_:
+                raise ValueError("This model was fitted to factors, so it needs a DataFrame.")
+            return X
+        validate_data(self, X, reset=False, skip_check_array=True)
+        for number, factor in self._factors_of(X).items():
+            if number not in self.factors_:
+                raise ValueError(f"Column {factor.name!r} is a factor, and was fitted as numbers.")
+        return cast(ArrayLike, coded(X, self.factors_, self._takes_missing_levels))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = self._takes_missing
+        return tags
+
+
+def both_columns(second: Floats) -> Floats:
+    """Probabilities (n, 2) from those of the second class."""
+    return np.column_stack([1 - second, second])
+
+
+def likelier(probabilities: Floats) -> Predicted:
+    """Call the more probable class, and the first on a tie."""
+    return Predicted(probabilities, probabilities[:, 1] > probabilities[:, 0])

@@ -1,1 +1,0 @@
-"""The compiled loops. They take arrays that the public classes have already checked."""

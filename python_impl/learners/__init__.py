@@ -1,0 +1,1 @@
+"""A folder for each learner, with its estimator and its compiled loops."""

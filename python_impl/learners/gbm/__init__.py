@@ -1,0 +1,1 @@
+"""gbm's boosted trees."""

@@ -1,0 +1,1 @@
+"""R's logistic regression, and ``step``."""

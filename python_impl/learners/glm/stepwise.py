@@ -1,0 +1,220 @@
+"""R's ``step`` for a logistic regression: selection by AIC (Hastie and Pregibon, 1992)."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from python_impl.arrays import Floats, Ints
+from python_impl.learners.glm.estimator import Glm
+from python_impl.rbase.rounding import r_sum
+from python_impl.settings import Choice, Count, Range
+
+Terms = tuple[int, ...]  # columns, in the model's order
+NEGLIGIBLE_RISE = 1e-7  # of the AIC
+
+
+class Candidate(NamedTuple):
+    terms: Terms
+    rank: int
+    deviance: float
+    aic: float
+
+
+class Scope(NamedTuple):
+    fixed: Terms  # These may not leave.
+    offered: Terms  # These may enter.
+
+
+class Stepwise(Glm):
+    """The `Glm` that ``step`` ends at. Handed to `validate`, it selects afresh in each resample.
+
+    A term is one feature, so a factor enters and leaves whole. Interactions are not ported. The
+    model predicts from tables with all the features, chosen or not.
+
+    Parameters
+    ----------
+    direction : ``"backward"``, ``"forward"`` or ``"both"``.
+    k : the penalty for each coefficient. 2 gives the AIC, and ``log(n)`` the BIC.
+    start : the names of the first model's terms; None is all features, and ``[]`` is ``y ~ 1``.
+    lower : the terms that may not leave.
+    upper : the terms that may enter; None is all features.
+    steps : the most steps to take.
+    epsilon, maxit, family : as in `Glm`.
+
+    Attributes
+    ----------
+    anova_ : R's ``anova``, the path: a row for the first model, and one for each step.
+    """
+
+    rules = {
+        **Glm.rules,
+        "direction": Choice(("both", "backward", "forward")),
+        "k": Range(0),
+        "steps": Count(1),
+    }
+
+    def __init__(
+        self,
+        direction: str = "backward",
+        k: float = 2,
+        start: Sequence[str] | None = None,
+        lower: Sequence[str] = (),
+        upper: Sequence[str] | None = None,
+        steps: int = 1000,
+        epsilon: float = 1e-8,
+        maxit: int = 25,
+        family: str = "binomial",
+    ) -> None:
+        super().__init__(epsilon, maxit, family)
+        self.direction = direction
+        self.k = k
+        self.start = start
+        self.lower = lower
+        self.upper = upper
+        self.steps = steps
+
+    def _chosen_terms(self, x: Floats, y: Ints) -> Terms:
+        start = self._columns("start")
+        scope = self._scope(start)
+        blocks = [self._expanded(x, [column]).T.copy() for column in range(x.shape[1])]
+        ones = np.ones((1, len(y)))
+
+        @cache
+        def fitted(terms: Terms) -> Candidate:
+            solution = self._solved(np.concatenate([ones, *(blocks[term] for term in terms)]), y)
+            rank = len(solution.triangle)
+            # Summed as R sums it: the last digit decides between features that say the same.
+            deviance = r_sum(solution.deviances)
+            return Candidate(terms, rank, deviance, deviance + self.k * rank)
+
+        path, last = _walk(fitted(start), scope, fitted, self._checked("steps"))
+        self.anova_ = _anova(path, self.feature_names_, len(y))
+        return last.terms
+
+    def _columns(self, parameter: str) -> Terms:
+        given = getattr(self, parameter)
+        numbers = {name: number for number, name in enumerate(self.feature_names_)}
+        if given is None:
+            return () if parameter == "lower" else tuple(range(self.n_features_in_))
+        names = [given] if isinstance(given, str) else list(given)
+        unknown = [name for name in names if name not in numbers]
+        if unknown:
+            raise ValueError(
+                f"{parameter} must list names of features, such as {self.feature_names_[:2]}; "
+                f"got {unknown}. Formulas and interactions are not ported."
+            )
+        return tuple(numbers[name] for name in dict.fromkeys(names))
+
+    def _scope(self, start: Terms) -> Scope:
+        lower = self._columns("lower")
+        upper = self._columns("upper")
+        names = self.feature_names_
+        if lacking := [names[term] for term in lower if term not in start]:
+            raise ValueError(f"The lower scope has terms that the first model lacks: {lacking}.")
+        if upper and (lacking := [names[term] for term in start if term not in upper]):
+            raise ValueError(f"The upper scope lacks terms of the first model: {lacking}.")
+        return Scope(
+            fixed=tuple(range(len(names))) if self.direction == "forward" else lower,
+            offered=() if self.direction == "backward" else upper,
+        )
+
+
+def step(
+    fit: Glm,
+    scope: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
+    direction: str | None = None,
+    trace: int = 0,
+    steps: int = 1000,
+    k: float = 2,
+    start: Sequence[str] | None = None,
+) -> Stepwise:
+    """``step(fit)``, as a fitted `Stepwise`. `fit` is fitted to every feature that may enter.
+
+    R's ``step(glm(y ~ 1), scope = formula(full), direction = "forward")`` is
+    ``step(full, start=[], direction="forward")``.
+
+    Parameters
+    ----------
+    scope : the names of the terms that may enter, or a dict with ``lower``, ``upper`` or both.
+        None is the terms of `fit`. As in R, a dict without ``upper`` lets none enter.
+    direction : None is ``"backward"``, or ``"both"`` if `scope` or `start` is given.
+    trace : only 0. The path is in ``anova_``.
+    start : the first model's terms; None is those of `fit`.
+    """
+    if not isinstance(fit, Glm):
+        raise TypeError(f"step takes a fitted Glm; got {type(fit).__name__}.")
+    check_is_fitted(fit, "coef_")
+    Choice((0,)).check("trace", trace)
+    if direction is None:
+        direction = "backward" if scope is None and start is None else "both"
+    if not isinstance(scope, Mapping):
+        scope = {"upper": fit.terms_ if scope is None else scope}
+    for key in scope:
+        Choice(("lower", "upper")).check("A key of scope", key)
+    model = Stepwise(
+        direction=direction,
+        k=k,
+        start=fit.terms_ if start is None else start,
+        lower=scope.get("lower", ()),
+        upper=scope.get("upper", ()),
+        steps=steps,
+        epsilon=fit.epsilon,
+        maxit=fit.maxit,
+    )
+    return model.fit_coded(fit.x_, fit.y_, fit.factors_, fit._names)
+
+
+def _walk(
+    first: Candidate, scope: Scope, fitted: Callable[[Terms], Candidate], steps: int
+) -> tuple[list[Candidate], Candidate]:
+    """The path, and the model that R returns."""
+    path = [first]
+    for _ in range(steps):
+        following = _following(path[-1], scope, fitted)
+        if following is path[-1]:
+            break
+        if following.aic >= path[-1].aic + NEGLIGIBLE_RISE:
+            # Only the loss of an aliased term can do this. R keeps that step, and omits its row.
+            return path, following
+        path.append(following)
+    return path, path[-1]
+
+
+def _following(model: Candidate, scope: Scope, fitted: Callable[[Terms], Candidate]) -> Candidate:
+    """The best model that is a term away, or `model` itself. A tie goes to the first tried."""
+    smaller = []
+    for leaving in reversed(model.terms):
+        if leaving not in scope.fixed:
+            smaller.append(fitted(tuple(term for term in model.terms if term != leaving)))
+            # The last term that adds nothing to the rank leaves first, whatever the AIC.
+            if smaller[-1].rank == model.rank:
+                return smaller[-1]
+    larger = [fitted((*model.terms, term)) for term in scope.offered if term not in model.terms]
+    larger = [candidate for candidate in larger if candidate.rank != model.rank]
+    return min([model, *reversed(smaller), *larger], key=lambda candidate: candidate.aic)
+
+
+def _anova(path: list[Candidate], names: list[str], n: int) -> pd.DataFrame:
+    changes = [_change(*pair, names) for pair in pairwise(path)]
+    freedom = pd.Series([n - model.rank for model in path])
+    deviance = pd.Series([model.deviance for model in path])
+    return pd.DataFrame(
+        {
+            "Step": ["", *changes],
+            "Df": freedom.diff(),
+            "Deviance": deviance.diff().abs(),
+            "Resid. Df": freedom,
+            "Resid. Dev": deviance,
+            "AIC": [model.aic for model in path],
+        }
+    )
+
+
+def _change(before: Candidate, after: Candidate, names: list[str]) -> str:
+    (term,) = set(before.terms) ^ set(after.terms)
+    return f"{'+' if term in after.terms else '-'} {names[term]}"

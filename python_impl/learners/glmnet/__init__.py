@@ -1,0 +1,1 @@
+"""glmnet's elastic net, and its cross-validation."""

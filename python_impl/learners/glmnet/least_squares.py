@@ -1,0 +1,82 @@
+"""One Newton step of the elastic net: glmnet's order of sweeps, each done in the best way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from python_impl.arrays import Floats
+from python_impl.learners.glmnet.cross_products import Table, empty_table, settle
+from python_impl.learners.glmnet.descent import (
+    ACTIVE,
+    LAST_RUN,
+    MAX_SWEEPS,
+    RUN_BEFORE,
+    STRONG,
+    SWEEPS,
+    TABLED,
+    Descent,
+    Goal,
+    Problem,
+    sweep,
+)
+from python_impl.learners.glmnet.fours import sweep_in_fours
+from python_impl.simd.compile import kernel, step
+
+_MOST_TABLED = 256  # Beyond this, the table of products outgrows the processor's cache.
+
+
+class Room(NamedTuple):
+    """Work space for regrouped sweeps."""
+
+    table: Table
+    strong_fours: Floats
+    active_fours: Floats
+
+
+@kernel
+def room_for(problem: Problem) -> Room:
+    p = len(problem.z) if problem.regrouped else 0
+    fours = np.empty((2, p // 4 + 1, 6))
+    return Room(empty_table(min(p, _MOST_TABLED)), fours[0], fours[1])
+
+
+@step
+def _table_pays(problem: Problem, fit: Descent, run: int) -> bool:
+    """Whether this Newton step, now at sweep `run`, will take long; the last two are a guide."""
+    count = fit.counts[ACTIVE]
+    rows = len(problem.y)
+    expected = max(run, fit.counts[LAST_RUN], fit.counts[RUN_BEFORE])
+    # In about the same unit: what the table saves for a column, and what it costs.
+    return bool(0 < count <= _MOST_TABLED and (expected - 4) * rows > count * (rows / 8 + 14))
+
+
+@step
+def least_squares(problem: Problem, fit: Descent, room: Room, goal: Goal) -> None:
+    """Sweep the strong set, then the active set until it settles, until the strong set does."""
+    for j in fit.active[: fit.counts[ACTIVE]]:
+        fit.before[j] = fit.beta[j]
+    strong = fit.strong[: fit.counts[STRONG]]
+    start = fit.counts[SWEEPS]
+    fit.counts[TABLED] = 0
+    measured = 0  # how many active columns have their products in `room`
+    whole = True
+    while fit.counts[SWEEPS] <= MAX_SWEEPS:
+        run = fit.counts[SWEEPS] - start
+        columns = strong if whole else fit.active[: fit.counts[ACTIVE]]
+        if not problem.regrouped:
+            largest = sweep(problem, fit, columns, goal, run == 0)
+        elif whole:
+            largest = sweep_in_fours(problem, fit, columns, goal, room.strong_fours, run > 0)
+        elif _table_pays(problem, fit, run):
+            settle(problem, fit, room.table, goal)
+            largest = 0.0
+        else:
+            known = measured == len(columns)
+            largest = sweep_in_fours(problem, fit, columns, goal, room.active_fours, known)
+            measured = len(columns)
+        settled = largest < goal.tolerance
+        if settled and whole:
+            break
+        whole = settled
+    fit.counts[RUN_BEFORE] = fit.counts[LAST_RUN]
+    fit.counts[LAST_RUN] = fit.counts[SWEEPS] - start

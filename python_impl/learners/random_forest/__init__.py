@@ -1,0 +1,1 @@
+"""randomForest's forest."""

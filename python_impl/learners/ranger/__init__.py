@@ -1,0 +1,1 @@
+"""ranger's forests."""

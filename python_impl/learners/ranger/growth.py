@@ -1,0 +1,165 @@
+"""Growing the trees of a forest, with ranger's random draws."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from python_impl.arrays import Floats, Ints
+from python_impl.learners.ranger import tree_stream
+from python_impl.learners.ranger.lane_splits import (
+    MOST_DRAWS,
+    extratrees_split_in_lanes,
+    gini_split_in_lanes,
+)
+from python_impl.learners.ranger.node_splits import (
+    NO_SPLIT,
+    Columns,
+    Scratch,
+    events_of,
+    extratrees_split,
+    gini_split,
+    impurity_decrease,
+    size_of,
+)
+from python_impl.learners.ranger.trees import (
+    Growth,
+    Trees,
+    draw_rows,
+    new_growth,
+    new_scratch,
+    new_trees,
+    place_split,
+    start_tree,
+    trimmed,
+)
+from python_impl.simd.compile import kernel, step
+from python_impl.simd.lanes import short_loop
+from python_impl.simd.sorting_network import Networks
+
+
+class Rules(NamedTuple):
+    mtry: int
+    min_node_size: int
+    max_depth: int
+    draws: int  # rows drawn for each tree
+    extratrees: bool
+    votes: bool  # Whether a leaf stands for its commoner class alone.
+
+
+class Notes(NamedTuple):
+    """What importance needs to know of the growth. Nothing is noted in an empty array."""
+
+    decrease: Floats  # (2n trees,), zero at first: of the impurity, by each node's split
+    streams: Ints  # (trees, tree_stream.SIZE): where each tree's growth leaves its stream
+
+
+@step
+def _draw_by_rejection(growth: Growth) -> None:
+    for i in range(len(growth.candidates)):
+        short_loop()
+        column = tree_stream.integer_below(growth.stream, len(growth.urn))
+        while growth.taken[column]:
+            column = tree_stream.integer_below(growth.stream, len(growth.urn))
+        growth.taken[column] = 1
+        growth.candidates[i] = column
+    for i in range(len(growth.candidates)):
+        short_loop()
+        growth.taken[growth.candidates[i]] = 0
+
+
+@step
+def _draw_by_shuffle(growth: Growth) -> None:
+    urn = growth.urn
+    for i in range(len(growth.candidates)):
+        short_loop()
+        j = np.uint32(i + tree_stream.real(growth.stream) * (len(urn) - i))
+        growth.candidates[i] = urn[j]
+        urn[j] = urn[i]
+    for i in range(len(urn)):
+        urn[i] = i
+
+
+@step
+def _draw_candidates(growth: Growth, needed: bool) -> None:
+    """ranger draws candidates for every node, also for one that it will not split."""
+    if len(growth.candidates) < len(growth.urn) // 10:
+        _draw_by_rejection(growth)
+    elif needed:
+        _draw_by_shuffle(growth)
+    else:
+        tree_stream.skip(growth.stream, len(growth.candidates))
+
+
+@step
+def _choose_split(
+    columns: Columns, rules: Rules, rows: Ints, total: int, depth: int, work: tuple[Growth, Scratch]
+) -> tuple[int, float]:
+    growth, scratch = work
+    size = size_of(total)
+    events = events_of(total)
+    open_node = size > rules.min_node_size and 0 < events < size and depth < rules.max_depth
+    _draw_candidates(growth, open_node)
+    if not open_node:
+        return NO_SPLIT, 0.0
+    candidates = growth.candidates
+    stream = growth.stream
+    if rules.extratrees and size <= MOST_DRAWS and not len(columns.levels):
+        return extratrees_split_in_lanes(columns, candidates, rows, total, scratch, stream)
+    if rules.extratrees:
+        return extratrees_split(columns, candidates, rows, total, scratch, stream)
+    if len(columns.rank):
+        return gini_split_in_lanes(columns, candidates, rows, total, scratch)
+    return gini_split(columns, candidates, rows, total, scratch)
+
+
+@step
+def _vote(tally: int, first_seen: int, stream: Ints) -> int:
+    """The tally of one row of a leaf's commoner class."""
+    winner = int(2 * events_of(tally) > size_of(tally))
+    if 2 * events_of(tally) == size_of(tally):
+        # ranger numbers the classes in the order in which the rows bring them.
+        winner = 1 - first_seen if tree_stream.coin_of_a_copy(stream) else first_seen
+    return 1 + (winner << 32)
+
+
+@kernel
+def first_coin(seed: int) -> bool:
+    """What decides a tied vote of the trees, in a prediction with this seed."""
+    stream = np.empty(tree_stream.SIZE, np.uint64)
+    tree_stream.start(stream, seed)
+    return tree_stream.coin_of_a_copy(stream)
+
+
+@kernel
+def grow(
+    columns: Columns, y: Ints, rules: Rules, seeds: Ints, networks: Networks, notes: Notes
+) -> Trees:
+    """One tree for each seed. Nodes are visited in order of creation, as ranger visits them."""
+    p, n = columns.values.shape
+    trees = new_trees(len(seeds), n)
+    growth = new_growth(n, p, rules.mtry)
+    scratch = new_scratch(n, networks)
+    end = 0
+    for tree in range(len(seeds)):
+        tree_stream.start(growth.stream, seeds[tree])
+        root = node = end
+        end = start_tree(
+            trees, tree, root, draw_rows(y, rules.draws, growth, scratch.tally), growth
+        )
+        while node < end:
+            span = growth.span[node - root]
+            rows = growth.rows[span[0] : span[1]]
+            trees.depth[tree] = span[2]
+            split = _choose_split(
+                columns, rules, rows, trees.tally[node], span[2], (growth, scratch)
+            )
+            end = place_split(columns, split, trees, (root, node, end), growth, scratch.tally)
+            if rules.votes and split[0] == NO_SPLIT:
+                trees.tally[node] = _vote(trees.tally[node], y[0], growth.stream)
+            if len(notes.decrease) and split[0] != NO_SPLIT:
+                notes.decrease[node] = impurity_decrease(trees.tally[end - 2], trees.tally[node])
+            node += 1
+        if len(notes.streams):
+            for i in range(tree_stream.SIZE):
+                notes.streams[tree, i] = growth.stream[i]
+    return trimmed(trees, end)

@@ -1,0 +1,176 @@
+"""The best split of one node of a probability forest, by ranger's gini and extratrees rules.
+
+A node lists each of its distinct rows once. A row's *tally* says how often it was drawn (low 32
+bits) and how many of those draws are events (high 32 bits), so one addition counts both.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy import uint64 as u64
+from numpy.typing import NDArray
+
+from python_impl.arrays import Floats, Ints
+from python_impl.learners.ranger import tree_stream
+from python_impl.learners.ranger.level_sets import holds, random_levels
+from python_impl.simd.compile import step
+from python_impl.simd.sorting_network import Networks
+
+NO_SPLIT = -1
+
+
+class Columns(NamedTuple):
+    """The training features. What a split rule does not use may be empty."""
+
+    values: Floats  # (p, n)
+    order: Ints  # (p, n): the rows in ascending order of value
+    place: Ints  # (p, n): where each row stands in that order
+    by_row: Floats  # (n, p)
+    rank: Ints  # (n, p): 256 times the first place that holds the row's value
+    levels: Ints  # (p,): the set that occurs, of a factor that is split by level_sets; else 0
+
+
+class Scratch(NamedTuple):
+    """Work space that the nodes of all trees share."""
+
+    tally: Ints  # (n,) by row
+    bits: Ints  # (n / 64,): the node's rows as a bit set of places; zero between uses
+    by_place: Ints  # (n,): tallies of the node's rows, at their places
+    # For forest_lanes: a line for each row of a small node, and a lane for each column.
+    short_tally: Ints
+    key_grid: Ints
+    left_grid: Ints
+    contrast_grid: NDArray[np.float32]
+    value_grid: Floats
+    highest: NDArray[np.float32]  # one line
+    thresholds: Floats  # two lines
+    networks: Networks
+
+
+@step
+def size_of(tally: int) -> int:
+    return tally & 0xFFFFFFFF
+
+
+@step
+def events_of(tally: int) -> int:
+    return tally >> 32
+
+
+@step
+def _purity(tally: int) -> float:
+    size = size_of(tally)
+    events = events_of(tally)
+    return (events * events + (size - events) * (size - events)) / size
+
+
+@step
+def score(left: int, total: int) -> float:
+    """ranger's score, rounded as ranger rounds it: the last digit decides between splits."""
+    return _purity(total - left) + _purity(left)
+
+
+@step
+def impurity_decrease(left: int, total: int) -> float:
+    """What a split takes off the Gini impurity, times the node's size."""
+    return score(left, total) - _purity(total)
+
+
+@step
+def _contrast(left: int, total: int) -> tuple[float, float]:
+    """Numerator and denominator of a ratio that rises with the score and needs no division."""
+    size = size_of(left)
+    excess = float(events_of(left) * size_of(total) - size * events_of(total))
+    return excess * excess, float(size * (size_of(total) - size))
+
+
+@step
+def mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
+    for i in range(len(rows)):
+        at = u64(place[rows[i]])
+        scratch.bits[at >> u64(6)] |= u64(1) << (at & u64(63))
+        scratch.by_place[at] = scratch.tally[rows[i]]
+
+
+@step
+def midpoint(low: float, high: float) -> float:
+    middle = (low + high) / 2
+    return middle if low <= middle < high else low  # It can round up to `high`, or overflow.
+
+
+@step
+def gini_split(
+    columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch
+) -> tuple[int, float]:
+    """The column and threshold of the first split with the highest score."""
+    best = -1.0
+    best_column = NO_SPLIT
+    threshold = 0.0
+    # Only a split whose contrast comes within rounding of the best one's is scored.
+    bar = -1.0
+    rounding = 1e-13 * size_of(total) ** 2
+    for c in range(len(candidates)):
+        column = candidates[c]
+        mark_places(columns.place[column], rows, scratch)
+        left = 0
+        previous = u64(0)
+        for word in range(len(scratch.bits)):
+            bits = scratch.bits[word]
+            scratch.bits[word] = 0
+            while bits:
+                at = u64(64 * word) + u64(trailing_zeros(bits))
+                bits &= bits - u64(1)
+                above, below = _contrast(left, total)
+                if above > bar * below:
+                    low = columns.values[column, columns.order[column, previous]]
+                    high = columns.values[column, columns.order[column, at]]
+                    found = score(left, total)
+                    if low < high and found > best:
+                        best = found
+                        best_column = int(column)
+                        threshold = midpoint(low, high)
+                        bar = above / below - rounding
+                left += scratch.by_place[at]
+                previous = at
+    return best_column, threshold
+
+
+@step
+def _range_of(values: Floats, rows: Ints) -> tuple[float, float]:
+    low = np.inf
+    high = -np.inf
+    for i in range(len(rows)):
+        value = values[rows[i]]
+        low = value if value < low else low
+        high = value if value > high else high
+    return low, high
+
+
+@step
+def extratrees_split(
+    columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch, stream: Ints
+) -> tuple[int, float]:
+    """The best of one random split for each candidate that varies in the node."""
+    best = -1.0
+    best_column = NO_SPLIT
+    best_threshold = 0.0
+    for c in range(len(candidates)):
+        values = columns.values[candidates[c]]
+        left = 0
+        if len(columns.levels) and columns.levels[candidates[c]]:
+            threshold = random_levels(values, columns.levels[candidates[c]], rows, stream)
+            for i in range(len(rows)):
+                left += 0 if holds(threshold, values[rows[i]]) else scratch.tally[rows[i]]
+        else:
+            low, high = _range_of(values, rows)
+            if low == high:
+                continue
+            threshold = tree_stream.real(stream) * (high - low) + low
+            for i in range(len(rows)):
+                left += scratch.tally[rows[i]] * (values[rows[i]] <= threshold)
+        if left != 0 and left != total and score(left, total) > best:
+            best = score(left, total)
+            best_column = int(candidates[c])
+            best_threshold = threshold
+    return best_column, best_threshold

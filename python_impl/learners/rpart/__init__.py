@@ -1,0 +1,1 @@
+"""rpart's tree."""

@@ -1,0 +1,1 @@
+"""e1071's and kernlab's support vector machines."""

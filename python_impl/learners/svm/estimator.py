@@ -1,0 +1,320 @@
+"""e1071's support vector machine."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from python_impl.arrays import Floats, Ints
+from python_impl.estimator.classifier import Predicted, UnfittableError
+from python_impl.estimator.r_functions import SVM, ports
+from python_impl.learners.svm import arithmetic
+from python_impl.learners.svm.libsvm import LibsvmProblem
+from python_impl.learners.svm.platt import Platt, Sigmoid
+from python_impl.learners.svm.support_vectors import (
+    TOLERANCE,
+    Kernel,
+    Machine,
+    Problem,
+    Scaling,
+    SupportVectorEstimator,
+)
+from python_impl.rbase.contrasts import contrasts
+from python_impl.rbase.factors import level_text
+from python_impl.rbase.frames import FactorColumn, Factors, factors_of
+from python_impl.rbase.names import needs_backticks
+from python_impl.rbase.rrandom import RandomState, RRandom, as_stream
+from python_impl.settings import FLAG, POSITIVE, Choice, Range
+
+FOLDS = 5
+LEAST_PROBABILITY = 1e-7
+
+
+class ScaledFactorWarning(UserWarning):
+    """A factor's name needs backticks in R, and so svm scales its columns."""
+
+
+class Svm(SupportVectorEstimator):
+    """``e1071::svm(y ~ ., d)``: from the same seed, R's machine and R's probabilities.
+
+    The C-classification of Cortes and Vapnik (1995) with the probabilities of Platt (2000), as in
+    libsvm (Chang and Lin, 2011) and e1071 (Meyer et al.). The first factor has a column for every
+    level, and later ones have their contrasts. A column of True and False counts as a factor.
+
+    Parameters
+    ----------
+    kernel : ``"radial"`` or ``"linear"``.
+    cost : the price of a row on the wrong side of the margin.
+    gamma : of the radial kernel; None is 1 over the number of columns, with factors coded.
+    scale : whether to standardise the columns that are no factors. As in R, a factor whose name
+        needs backticks is scaled too, with a `ScaledFactorWarning`. If one of these columns is
+        constant, R scales none. Neither does this, and it gives an `UnscaledWarning`.
+    tolerance : of the solver's stopping rule.
+    class_weights : multipliers of the cost, as a dict by class, or ``"inverse"`` for 1 over each
+        class's number of rows.
+    probability : whether to fit the sigmoid that ``predict_proba`` needs, to five random folds.
+    random_state : for those folds, as ``set.seed`` before the call.
+    type : only ``"C-classification"``.
+
+    Attributes
+    ----------
+    labels_ : ``levels[labels]``, the class of the first row and then the other. R's decision
+        values are above 0 for the first of these, and ``coefs_`` and ``rho_`` have that sign.
+    index_, sv_, coefs_, rho_, n_sv_ : ``index`` (from 0), ``SV``, ``coefs``, ``rho`` and ``nSV``.
+    gamma_, prob_a_, prob_b_ : ``gamma``, ``probA`` and ``probB``, the last two None if not fitted.
+    x_scale_ : ``x.scale``, with a row for each scaled column.
+    coef_, intercept_ : (1, k) and (1,), of the linear kernel: ``coef(fit)``, which applies to the
+        scaled columns, with the sign of ``decision_function``.
+    coef_names_ : (k,), the names of the columns, with factors coded.
+    """
+
+    rules = {
+        "kernel": Choice(("radial", "linear")),
+        "cost": POSITIVE,
+        "gamma": Range(0, optional=True),
+        "scale": FLAG,
+        "tolerance": TOLERANCE,
+        "probability": FLAG,
+        "type": Choice(("C-classification",)),
+    }
+
+    @ports(SVM)
+    def __init__(
+        self,
+        kernel: str = "radial",
+        cost: float = 1.0,
+        gamma: float | None = None,
+        scale: bool = True,
+        tolerance: float = 0.001,
+        class_weights: Mapping[Any, float] | str | None = None,
+        probability: bool = False,
+        random_state: RandomState = None,
+        type: str = "C-classification",
+    ) -> None:
+        self.kernel = kernel
+        self.cost = cost
+        self.gamma = gamma
+        self.scale = scale
+        self.tolerance = tolerance
+        self.class_weights = class_weights
+        self.probability = probability
+        self.random_state = random_state
+        self.type = type
+
+    def _fit(self, x: Floats, y: Ints) -> None:
+        if y.min() == y.max():
+            raise UnfittableError("These rows are of one class, and svm needs two.")
+        self._codings = _codings(self.factors_)
+        design = self._design(x)
+        left_alone = self.factors_.keys() - self._overlooked_factors()
+        wanted = np.repeat([k not in left_alone for k in range(x.shape[1])], self._widths())
+        self._scaling = Scaling.of(design, wanted & bool(self.scale))
+        gamma = self._checked("gamma")
+        self.gamma_ = 1 / design.shape[1] if gamma is None else gamma
+        # libsvm's positive class is that of the first row.
+        self._order = np.array([y[0], 1 - y[0]])
+        problem = LibsvmProblem(
+            self._scaling.applied(design),
+            y == y[0],
+            Kernel(self.kernel == "radial", self.gamma_),
+            self._checked("tolerance"),
+            self._checked("cost") * self._weights(y)[self._order],
+        )
+        self.prob_a_: float | None = None
+        self.prob_b_: float | None = None
+        if self.probability:
+            self.prob_a_, self.prob_b_, _ = _sigmoid(problem, as_stream(self.random_state))
+        self._machine = problem.solved(np.arange(len(y)))
+        self.labels_ = self.levels_[self._order]
+        self.index_ = self._machine.rows
+        self.coefs_ = self._machine.weights
+        self.rho_ = self._machine.rho
+        self.n_sv_ = np.bincount(self.coefs_ < 0, minlength=2)
+
+    def _overlooked_factors(self) -> list[int]:
+        """svm seeks the factors' bare names among the formula's terms, which have backticks."""
+        return [column for column, factor in self.factors_.items() if needs_backticks(factor.name)]
+
+    def warn_of_faults(self) -> None:
+        super().warn_of_faults()
+        if self.scale and (overlooked := self._overlooked_factors()):
+            names = ", ".join(repr(self.factors_[column].name) for column in overlooked[:5])
+            message = (
+                f"As in R, factors whose names need backticks are not spared scaling: {names}. "
+                "If R's table has other names, as read.csv makes a.b of 'a b', use those here."
+            )
+            warnings.warn(message, ScaledFactorWarning, stacklevel=3)
+
+    def predict(self, X: ArrayLike, probability: bool = False) -> NDArray[Any]:
+        """The class on a row's side of the boundary or, with `probability`, the likelier one.
+
+        As in R's ``predict``, the two can differ near the boundary.
+        """
+        if not probability:
+            return super().predict(X)
+        by_label = self._probabilities(self._decision_values(self._features(X)))
+        return np.asarray(self.labels_[by_label.argmax(axis=1)])
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """R's ``decision.values`` (n,), with the sign that is above 0 for ``classes_[1]``."""
+        return self._decision_values(self._features(X)) * self._towards_second_class
+
+    @property
+    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
+        """Probabilities (n, 2), in the order of ``classes_``."""
+        if not self.probability:
+            raise AttributeError("As in R, an Svm has probabilities only with probability=True.")
+        return self._predict_proba
+
+    def _predict_proba(self, X: ArrayLike) -> Floats:
+        by_label = self._probabilities(self._decision_values(self._features(X)))
+        return by_label[:, :: -int(self._towards_second_class)]
+
+    def predict_coded(self, x: Floats) -> Predicted:
+        values = self._decision_values(x)
+        second = np.where(values > 0, *self._order) == 1
+        if self.prob_a_ is None:
+            return Predicted(np.full((len(x), 2), np.nan), second)
+        return Predicted(self._probabilities(values)[:, self._order], second)
+
+    @property
+    def sv_(self) -> pd.DataFrame:
+        return pd.DataFrame(self._machine.columns.T, self.index_, self.coef_names_, copy=True)
+
+    @property
+    def x_scale_(self) -> pd.DataFrame:
+        columns = {"scaled:center": self._scaling.centre, "scaled:scale": self._scaling.spread}
+        return pd.DataFrame(columns, self.coef_names_).loc[self._scaling.scaled]
+
+    @property
+    def coef_(self) -> Floats:
+        if self._machine.kernel.radial:
+            raise AttributeError("Only the linear kernel has coefficients.")
+        return self._towards_second_class * (self._machine.columns @ self.coefs_)[np.newaxis]
+
+    @property
+    def intercept_(self) -> Floats:
+        return np.array([-self._towards_second_class * self.rho_])
+
+    @property
+    def coef_names_(self) -> list[str]:
+        return [
+            f"{name}{ending}"
+            for column, name in enumerate(self.feature_names_)
+            for ending in (self._codings[column][0] if column in self._codings else [""])
+        ]
+
+    @property
+    def _towards_second_class(self) -> float:
+        return 1.0 if self.labels_[0] == self.classes_[1] else -1.0
+
+    def _decision_values(self, x: Floats) -> Floats:
+        return _decision_values(self._machine, self._scaling.applied(self._design(x)))
+
+    def _probabilities(self, values: Floats) -> Floats:
+        """(n, 2), in the order of ``labels_``."""
+        if self.prob_a_ is None or self.prob_b_ is None:
+            raise ValueError("This Svm has no probabilities; fit it with probability=True.")
+        first = arithmetic.sigmoid(values, self.prob_a_, self.prob_b_)
+        first = first.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+        return np.column_stack([first, 1 - first])
+
+    def _weights(self, y: Ints) -> Floats:
+        """Of R's first and second level."""
+        given = self.class_weights
+        weights = np.ones(2)
+        if given is None:
+            return weights
+        if isinstance(given, str) and given == "inverse":
+            return weights / np.bincount(y)
+        if not isinstance(given, Mapping | pd.Series):
+            raise ValueError(f"class_weights must be a dict by class, or 'inverse'; got {given!r}.")
+        levels = [level_text(level) for level in self.levels_.tolist()]
+        for label, weight in given.items():
+            if level_text(label) not in levels:
+                raise ValueError(f"class_weights names {label!r}, and the classes are {levels}.")
+            weights[levels.index(level_text(label))] = POSITIVE.check("A class weight", weight)
+        return weights
+
+    def _factors_of(self, X: ArrayLike) -> Factors:
+        factors = dict(factors_of(X))
+        if isinstance(X, pd.DataFrame):
+            for number, (name, dtype) in enumerate(X.dtypes.items()):
+                if dtype.kind == "b":
+                    factors[number] = FactorColumn(name, ("FALSE", "TRUE"), False, False)
+        return factors
+
+    def _widths(self) -> Ints:
+        widths = np.ones(self.n_features_in_, np.int64)
+        for column, (endings, _) in self._codings.items():
+            widths[column] = len(endings)
+        return widths
+
+    def _design(self, x: Floats) -> Floats:
+        """The features with each factor coded."""
+        if not self._codings:
+            return x
+        blocks = list(x.T)
+        for column, (_, rows) in self._codings.items():
+            factor = self.factors_[column]
+            if blocks[column].max() == len(factor.levels):
+                raise UnfittableError(
+                    f"Column {factor.name!r} has a new level, for which svm has no column. "
+                    f"It was fitted with the levels {list(factor.levels)}."
+                )
+            blocks[column] = rows[blocks[column].astype(np.int64)]
+        return np.ascontiguousarray(np.column_stack(blocks))
+
+
+def _codings(factors: Factors) -> dict[int, tuple[list[str], Floats]]:
+    """As `contrasts` gives them, for a formula without an intercept. Unused levels stay."""
+    codings = {}
+    for column, factor in factors.items():
+        levels = list(factor.levels)
+        if len(levels) < 2:
+            raise UnfittableError(
+                f"Column {factor.name!r} has only the level {levels[0]!r}, and svm needs two."
+            )
+        if column == min(factors):
+            codings[column] = levels, np.eye(len(levels))
+        else:
+            codings[column] = contrasts(factor.name, levels, factor.ordered)
+    return codings
+
+
+def _decision_values(machine: Machine, x: Floats) -> Floats:
+    return (
+        arithmetic.weighted_kernels(x, machine.columns, machine.weights, *machine.kernel)
+        - machine.rho
+    )
+
+
+def _sigmoid(problem: Problem, stream: RRandom) -> Sigmoid:
+    """Fitted to decision values that are each made without the row's own fold."""
+    n = len(problem.x)
+    by_class = np.argsort(~problem.positive, kind="stable")
+    shuffled = by_class[_shuffle(n, stream)]
+    values = np.empty(n)
+    for start, end in pairwise(fold * n // FOLDS for fold in range(FOLDS + 1)):
+        held_out = shuffled[start:end]
+        rest = np.concatenate([shuffled[:start], shuffled[end:]])
+        classes = problem.positive[rest]
+        if classes.all() or not classes.any():
+            # Fitted to one class, libsvm puts every row on that class's margin.
+            values[held_out] = 1.0 if classes[0] else -1.0
+        else:
+            values[held_out] = _decision_values(problem.solved(rest), problem.x[held_out])
+    return Platt(values[by_class], problem.positive[by_class]).fitted()
+
+
+def _shuffle(n: int, stream: RRandom) -> list[int]:
+    """e1071's own, which is not ``sample``: one uniform for each place, the last included."""
+    order = list(range(n))
+    jumps = (stream.runif(n) * np.arange(n, 0, -1)).astype(np.int64)
+    for place, jump in enumerate(jumps.tolist()):
+        order[place], order[place + jump] = order[place + jump], order[place]
+    return order

@@ -1,0 +1,185 @@
+"""kernlab's support vector machine, as far as caret's methods use it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from python_impl.arrays import Flags, Floats, Ints
+from python_impl.estimator.classifier import FailedFitError, Predicted, UnfittableError, likelier
+from python_impl.learners.svm import arithmetic, smo
+from python_impl.learners.svm.ksvm_prediction import coupled, decision_values
+from python_impl.learners.svm.platt import KernlabPlatt, Sigmoid
+from python_impl.learners.svm.support_vectors import (
+    MOST_STEPS,
+    TOLERANCE,
+    Kernel,
+    Problem,
+    Scaling,
+    Solution,
+    SupportVectorEstimator,
+)
+from python_impl.rbase.moments import row_sums
+from python_impl.rbase.rrandom import RandomState, RRandom, as_stream
+from python_impl.settings import FLAG, POSITIVE, Choice, Range
+
+FOLDS = 3
+MOST_KEPT_KERNELS = 25_000_000  # 100 MB
+
+
+class Ksvm(SupportVectorEstimator):
+    """``kernlab::ksvm(x, y)`` on a matrix of numbers (Karatzoglou et al., 2004).
+
+    kernlab hands its solver the negative class first, which scikit-learn's libsvm cannot be made to
+    do. On repeated rows that moves decision values by up to 0.01, so this has a solver of its own.
+
+    Parameters
+    ----------
+    kernel : ``"rbfdot"`` or ``"vanilladot"``, the linear one.
+    sigma : of the radial kernel; None takes it from `usual_sigma`.
+    C : the price of a row on the wrong side of the margin.
+    scaled : whether to standardise the columns. If one is constant, none is scaled.
+    tol : of the solver's stopping rule.
+    prob_model : whether to fit the sigmoid that ``predict_proba`` needs, to three random folds.
+        ``predict`` then calls the likelier class, as caret does.
+    random_state : as ``set.seed`` before the call.
+
+    Attributes
+    ----------
+    sigma_, b_ : ``kpar(kernelf(fit))$sigma`` and ``b(fit)``.
+    sv_index_ : ``SVindex(fit)``, from 0.
+    prob_model_ : ``prob.model(fit)``, with the fields ``a`` and ``b``; None if not fitted.
+    """
+
+    rules = {
+        "kernel": Choice(("rbfdot", "vanilladot")),
+        "sigma": Range(0, optional=True),
+        "C": POSITIVE,
+        "scaled": FLAG,
+        "tol": TOLERANCE,
+        "prob_model": FLAG,
+    }
+
+    def __init__(
+        self,
+        kernel: str = "rbfdot",
+        sigma: float | None = None,
+        C: float = 1.0,
+        scaled: bool = True,
+        tol: float = 0.001,
+        prob_model: bool = False,
+        random_state: RandomState = None,
+    ) -> None:
+        self.kernel = kernel
+        self.sigma = sigma
+        self.C = C
+        self.scaled = scaled
+        self.tol = tol
+        self.prob_model = prob_model
+        self.random_state = random_state
+
+    def _fit(self, x: Floats, y: Ints) -> None:
+        if self.factors_:
+            raise ValueError("ksvm takes numbers; code the factors with model_matrix.")
+        if y.min() == y.max():
+            raise UnfittableError("These rows are of one class, and ksvm needs two.")
+        stream = as_stream(self.random_state)
+        radial = self.kernel == "rbfdot"
+        self.sigma_ = self._checked("sigma")
+        if radial and self.sigma_ is None:
+            self.sigma_ = usual_sigma(x, stream, self.scaled)
+        self._scaling = Scaling.of(x, np.full(x.shape[1], bool(self.scaled)))
+        problem = _KernlabProblem(
+            self._scaling.applied(x),
+            y == 1,
+            Kernel(radial, self.sigma_ or 0.0),
+            self._checked("tol"),
+            self._checked("C"),
+        )
+        self._machine = problem.solved(np.arange(len(y)))
+        self.sv_index_ = self._machine.rows
+        self.b_ = self._machine.rho
+        self.prob_model_ = _sigmoid(problem, stream) if self.prob_model else None
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """R's ``type = "decision"`` (n,), with the sign that is above 0 for ``classes_[1]``."""
+        return self._decision_values(self._features(X)) * self._sign
+
+    @property
+    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
+        """Probabilities (n, 2), in the order of ``classes_``."""
+        if not self.prob_model:
+            raise AttributeError("As in R, a Ksvm has probabilities only with prob_model=True.")
+        return super().predict_proba
+
+    def predict_coded(self, x: Floats) -> Predicted:
+        values = self._decision_values(x)
+        sigmoid = self.prob_model_
+        if sigmoid is None:
+            return Predicted(np.full((len(x), 2), np.nan), values > 0)
+        if sigmoid.stalled:
+            raise FailedFitError(
+                'kernlab has no probabilities for this fit: it says "line search fails", and '
+                "caret predicts NA. Try another seed or another C."
+            )
+        return likelier(coupled(1 - arithmetic.sigmoid(values, sigmoid.a, sigmoid.b)))
+
+    def _decision_values(self, x: Floats) -> Floats:
+        return decision_values(self._machine, self._scaling.applied(x))
+
+
+class _KernlabProblem(Problem):
+    def __init__(
+        self, x: Floats, positive: Flags, kernel: Kernel, tolerance: float, cost: float
+    ) -> None:
+        super().__init__(x, positive, kernel, tolerance)
+        self._cost = cost
+        slots = min(len(x), max(2, MOST_KEPT_KERNELS // len(x)))
+        self._lines = smo.no_lines(x, *kernel, slots)
+
+    def _solution(self, rows: Ints) -> Solution:
+        by_class = rows[np.argsort(self.positive[rows], kind="stable")]
+        signs = np.where(self.positive, 1.0, -1.0)
+        weights, offset, converged = smo.solve(
+            self._lines, by_class, signs, self._cost, self._tolerance, MOST_STEPS
+        )
+        support = rows[(weights * signs)[rows] > 0]
+        return Solution(support, weights[support], -offset, converged)
+
+
+def usual_sigma(x: Floats, stream: RRandom, scaled: bool = True) -> float:
+    """``mean(sigest(x)[-2])``, from the squared distances within n / 2 random pairs of rows."""
+    x = Scaling.of(x, np.full(x.shape[1], bool(scaled))).applied(x)
+    ones = stream.indices(len(x), len(x) // 2, replace=True)
+    others = stream.indices(len(x), len(x) // 2, replace=True)
+    distances = row_sums((x[ones] - x[others]) ** 2)
+    distances = np.sort(distances[distances != 0])
+    if not len(distances):
+        raise FailedFitError("sigest drew only pairs of equal rows, and so has no sigma.")
+    return (1 / _quantile(distances, 0.9) + 1 / _quantile(distances, 0.1)) / 2
+
+
+def _quantile(ascending: Floats, share: float) -> float:
+    """R's ``quantile``. NumPy's rounds otherwise."""
+    place = 1 + (len(ascending) - 1) * share
+    below = float(ascending[math.floor(place) - 1])
+    above = float(ascending[math.ceil(place) - 1])
+    fraction = place % 1
+    return below if below == above else (1 - fraction) * below + fraction * above
+
+
+def _sigmoid(problem: Problem, stream: RRandom) -> Sigmoid:
+    """Each class is shuffled, and the rows are dealt to the folds in turn."""
+    classes = [np.flatnonzero(~problem.positive), np.flatnonzero(problem.positive)]
+    # kernlab takes a fold of one row for a column, which does no harm if there is one feature.
+    has_lone_row = len(problem.x) < 2 * FOLDS and problem.x.shape[1] > 1
+    if has_lone_row or min(map(len, classes)) < 2:
+        raise UnfittableError("For its probabilities, ksvm needs six rows, and two of each class.")
+    shuffled = np.concatenate([stream.sample(rows) for rows in classes])
+    folds = [shuffled[first::FOLDS] for first in range(FOLDS)]
+    values = []
+    for number, held_out in enumerate(folds):
+        rest = np.concatenate(folds[:number] + folds[number + 1 :])
+        values.append(decision_values(problem.solved(rest), problem.x[held_out]))
+    return KernlabPlatt(np.concatenate(values), problem.positive[np.concatenate(folds)]).fitted()

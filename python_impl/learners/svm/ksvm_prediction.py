@@ -1,0 +1,57 @@
+"""kernlab's predictions, by its own calls of BLAS and LAPACK.
+
+These round a row by its place. That parts equal rows, and so changes the area under a ROC curve.
+"""
+
+import numpy as np
+from scipy.linalg import blas
+
+from python_impl.arrays import Floats
+from python_impl.learners.svm import arithmetic
+from python_impl.learners.svm.support_vectors import Machine
+from python_impl.rbase.moments import row_sums
+
+BLOCK = 256  # rows
+
+
+def decision_values(machine: Machine, x: Floats) -> Floats:
+    """Of scaled rows x (n, p)."""
+    vectors = machine.columns.T
+    if not machine.kernel.radial:
+        normal = blas.dgemv(1.0, vectors, machine.weights, trans=1)
+        return np.asarray(blas.dgemv(1.0, x.T, normal, trans=1) - machine.rho)
+    squares = row_sums(vectors**2)
+    sums = []
+    for block in np.split(x, range(BLOCK, len(x), BLOCK)):
+        closeness = 2 * _products(block, vectors) - squares - row_sums(block**2)[:, np.newaxis]
+        kernels = arithmetic.exponentials(machine.kernel.gamma * closeness.ravel("F"))
+        sums.append(blas.dgemv(1.0, kernels.reshape(-1, len(block)).T, machine.weights))
+    return np.concatenate(sums) - machine.rho
+
+
+def coupled(first: Floats) -> Floats:
+    """Probabilities (n, 2) from those of the first class.
+
+    kernlab solves the equations of Wu, Lin and Weng (2004) even for two classes. That changes only
+    the last digits.
+    """
+    equations = np.ones((len(first), 3, 3))
+    equations[:, 0, 0] = (1 - first) ** 2
+    equations[:, 1, 1] = first**2
+    equations[:, 0, 1] = -first * (1 - first)
+    equations[:, 1, 0] = equations[:, 0, 1]
+    equations[:, 2, 2] = 0
+    both = _as_shares(np.linalg.solve(equations, [0.0, 0.0, 1.0])[:, :2])
+    # Where rounding has left one below 0, caret mends all rows.
+    return _as_shares(both.clip(0)) if (both < 0).any() else both
+
+
+def _as_shares(pairs: Floats) -> Floats:
+    return pairs / row_sums(pairs)[:, np.newaxis]
+
+
+def _products(rows: Floats, others: Floats) -> Floats:
+    """``rows %*% t(others)``, for which R has another routine if there is one row."""
+    if len(rows) == 1:
+        return np.asarray(blas.dgemv(1.0, others.T, rows[0], trans=1)[np.newaxis])
+    return np.asarray(blas.dgemm(1.0, rows, others.T))

@@ -1,0 +1,122 @@
+"""What e1071's and kernlab's machines share: how they scale columns, fit and warn."""
+
+import warnings
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+
+from python_impl.arrays import Flags, Floats, Ints
+from python_impl.estimator.classifier import FailedFitError, TwoClassEstimator
+from python_impl.rbase.moments import centres_and_spreads
+from python_impl.settings import Range
+
+MOST_STEPS = 10_000_000  # R's limit
+# The solver starts 2 away from its stopping rule. Above that, R finds no support vectors.
+TOLERANCE = Range(0, 2, above_low=True)
+_LARGEST_KERNEL = float(np.finfo(np.float32).max)  # The solver keeps it in single precision.
+
+
+class UnscaledWarning(UserWarning):
+    """A column is constant, and so R scales none."""
+
+
+class Scaling(NamedTuple):
+    """R's ``scale`` of some columns. The others have centre 0 and spread 1."""
+
+    scaled: Flags
+    centre: Floats
+    spread: Floats
+    constant: Flags  # the columns that kept all from being scaled
+
+    @classmethod
+    def of(cls, x: Floats, wanted: Flags) -> Self:
+        with np.errstate(over="ignore"):
+            centre, spread = centres_and_spreads(x)
+        constant = wanted & ((x == x[0]).all(axis=0) | (spread == 0))
+        # At one constant column, both packages give up scaling altogether.
+        scaled = wanted & ~constant.any()
+        return cls(scaled, np.where(scaled, centre, 0.0), np.where(scaled, spread, 1.0), constant)
+
+    def applied(self, x: Floats) -> Floats:
+        return (x - self.centre) / self.spread
+
+
+class Kernel(NamedTuple):
+    radial: bool  # exp(-gamma |u - v|^2), or else u'v
+    gamma: float
+
+
+class Machine(NamedTuple):
+    """A fitted machine. Its decision values are above 0 for the positive class."""
+
+    kernel: Kernel
+    rows: Ints  # of the m support vectors
+    columns: Floats  # (p, m): the support vectors
+    weights: Floats  # (m,), with the sign of their class
+    rho: float
+    converged: bool
+
+
+class Solution(NamedTuple):
+    """A solver's part of a `Machine`."""
+
+    rows: Ints
+    weights: Floats
+    rho: float
+    converged: bool
+
+
+class Problem:
+    """Scaled rows x (n, p), to any part of which a machine can be fitted."""
+
+    def __init__(self, x: Floats, positive: Flags, kernel: Kernel, tolerance: float) -> None:
+        longest = np.einsum("ij,ij->i", x, x).max()
+        if not longest < (np.finfo(float).max / 4 if kernel.radial else _LARGEST_KERNEL):
+            raise FailedFitError("The kernel overflowed; rescale the features.")
+        self.x = x
+        self.positive = positive
+        self._kernel = kernel
+        self._tolerance = tolerance
+
+    def solved(self, rows: Ints) -> Machine:
+        """Fit to these rows, of both classes. Their order within a class breaks ties."""
+        support, weights, rho, converged = self._solution(rows)
+        if not (len(support) and np.isfinite(weights).all() and np.isfinite(rho)):
+            raise FailedFitError("The solver found no support vectors; rescale the features.")
+        columns = np.ascontiguousarray(self.x[support].T)
+        return Machine(self._kernel, support, columns, weights, rho, converged)
+
+    def _solution(self, rows: Ints) -> Solution:
+        raise NotImplementedError
+
+
+class SupportVectorEstimator(TwoClassEstimator):
+    """A machine on scaled columns, which warns of what R warns of."""
+
+    _scaling: Scaling
+    _machine: Machine
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to features X (n, p) and labels y (n,) of two classes."""
+        super().fit(X, y)
+        self.warn_of_faults()
+        return self
+
+    def warn_of_faults(self) -> None:
+        if self._scaling.constant.any():
+            names = ", ".join(np.array(self.coef_names_)[self._scaling.constant][:5])
+            message = (
+                f"As in R, no column is scaled, because some are constant: {names}. "
+                "Drop the constant columns to have the others scaled."
+            )
+            warnings.warn(message, UnscaledWarning, stacklevel=3)
+        if not self._machine.converged:
+            message = f"As in R, the solver gave up after {MOST_STEPS:,} steps; scale the features."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    @property
+    def coef_names_(self) -> list[str]:
+        """The names of the columns that the machine sees."""
+        return self.feature_names_

@@ -1,0 +1,1 @@
+"""R's own language: its generator, factors, frames, contrasts, sums, sorting and printing."""

@@ -1,0 +1,119 @@
+"""Factors as columns of numbers, with R's default contrasts."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import blas
+
+from python_impl.arrays import Floats
+from python_impl.rbase.factors import as_factor, level_text, refuse_unless_numbers
+from python_impl.rbase.rounding import r_sum
+
+MOST_ORDERED_LEVELS = 95
+NEGLIGIBLE = 1e-7  # of a column's first length
+
+
+def model_matrix(frame: pd.DataFrame, intercept: bool = True) -> pd.DataFrame:
+    """``model.matrix(~ ., frame)``. R's usual ``[, -1]`` after it is ``.iloc[:, 1:]``.
+
+    A factor (a Categorical, text, or True and False) has a column for each level but its first,
+    unused levels included. An ordered Categorical has polynomial contrasts. With
+    ``intercept=False``, R's ``~ . - 1``, the first factor has a column for every level. Missing
+    values are refused, where R would drop their rows.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"model_matrix takes a DataFrame; got {type(frame).__name__}.")
+    names = ["(Intercept)"] if intercept else []
+    blocks = [np.ones((len(frame), len(names)))]
+    every_level = not intercept
+    for name, column in frame.items():
+        if column.isna().any():
+            raise ValueError(f"Column {name!r} has missing values; fill them in or drop the rows.")
+        factor = _factor_or_logical(column)
+        if factor is None:
+            refuse_unless_numbers(column)
+            names.append(str(name))
+            blocks.append(np.asarray(column, dtype=np.float64))
+            continue
+        levels = [level_text(level) for level in factor.categories]
+        if len(levels) < 2:
+            raise ValueError(f"Column {name!r} is a factor of one level, which R cannot code.")
+        if every_level:
+            endings = levels
+            rows = np.eye(len(levels))
+        else:
+            endings, rows = contrasts(name, levels, factor.ordered)
+        names += [f"{name}{ending}" for ending in endings]
+        blocks.append(rows[factor.codes])
+        every_level = False
+    return pd.DataFrame(np.column_stack(blocks), index=frame.index, columns=names)
+
+
+def contrasts(name: Any, levels: list[str], ordered: bool) -> tuple[list[str], Floats]:
+    """The endings of a factor's column names, and the row (levels, columns) of each level."""
+    if not ordered:
+        return levels[1:], np.eye(len(levels))[:, 1:]
+    if len(levels) > MOST_ORDERED_LEVELS:
+        raise ValueError(
+            f"Column {name!r} is an ordered factor of {len(levels)} levels, and R codes at most "
+            f"{MOST_ORDERED_LEVELS}. Make it numbers."
+        )
+    endings = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, len(levels)))]
+    return endings[: len(levels) - 1], _polynomials(len(levels))
+
+
+def _factor_or_logical(column: pd.Series) -> pd.Categorical | None:
+    if pd.api.types.infer_dtype(column) == "boolean":
+        return pd.Categorical(column.astype(bool), categories=[False, True])
+    return as_factor(column)
+
+
+def _polynomials(count: int) -> Floats:
+    """``contr.poly``, by R's own reflections: a tree splits between values a last bit apart."""
+    return np.column_stack([raw / math.sqrt(r_sum(raw * raw)) for raw in raw_polynomials(count)])
+
+
+def raw_polynomials(count: int, blas: Any = blas) -> Floats:
+    """A row for each contrast, not yet of unit length. `blas` has dnrm2, ddot and daxpy."""
+    scores = np.arange(count) - (count - 1) / 2
+    powers = [np.array([math.pow(score, degree) for score in scores]) for degree in range(count)]
+    diagonal, mirrors = _triangulated(powers, blas)
+    orthogonal = np.diag(diagonal)
+    for raw in orthogonal:
+        for mirror in reversed(mirrors):
+            _reflect(mirror, raw, blas)
+    return orthogonal[1:]
+
+
+def _triangulated(columns: list[Floats], blas: Any) -> tuple[list[float], list[Floats]]:
+    """R's ``qr`` of a square matrix: the diagonal, and the mirrors as far as the rank goes."""
+    rank = len(columns)
+    lengths = [blas.dnrm2(column) for column in columns]
+    least = [NEGLIGIBLE * length for length in lengths]
+    waiting = list(range(len(columns)))
+    diagonal: list[float] = []
+    mirrors: list[Floats] = []
+    for k in range(len(columns) - 1):
+        # R sends a column of which little is left to the back. That begins at 23 levels.
+        while k < rank and lengths[waiting[0]] < least[waiting[0]]:
+            waiting.append(waiting.pop(0))
+            rank -= 1
+        tail = columns[waiting.pop(0)][k:]
+        diagonal.append(-math.copysign(blas.dnrm2(tail), tail[0] or 1.0))
+        mirrors.append(tail * (-1 / diagonal[-1]))
+        mirrors[-1][0] += 1
+        for j in waiting:
+            _reflect(mirrors[-1], columns[j], blas)
+            # R updates the length, and measures it afresh only after a steep fall.
+            share = 1 - (columns[j][k] / lengths[j]) ** 2
+            lengths[j] = (
+                blas.dnrm2(columns[j][k + 1 :]) if share < 1e-6 else lengths[j] * share**0.5
+            )
+    return [*diagonal, columns[waiting[0]][-1]], mirrors[:rank]
+
+
+def _reflect(mirror: Floats, column: Floats, blas: Any) -> None:
+    tail = column[-len(mirror) :]
+    tail[:] = blas.daxpy(mirror, tail, a=-blas.ddot(mirror, tail) / mirror[0])

@@ -1,0 +1,1 @@
+"""Compiling and caching, vector lanes, and calls of the BLAS."""

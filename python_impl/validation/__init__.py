@@ -1,0 +1,1 @@
+"""Validation methods, metrics and steps, and the loop that runs them."""
