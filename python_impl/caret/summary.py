@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from python_impl.arrays import Flags, Floats
+from python_impl.rbase.sums import column_means, r_sums
 
 
 class SummaryFunction(NamedTuple):
@@ -57,14 +58,12 @@ def _roc(second: Flags, first_probability: Floats) -> Floats:
     height = (seconds - passed) / seconds
     position = (ends - passed) / (n - seconds)
     areas = (height[:, 1:] + height[:, :-1]) / 2 * (position[:, 1:] - position[:, :-1])
-    return np.cumsum(areas, axis=1, dtype=np.longdouble)[:, -1].astype(np.float64)
+    return r_sums(areas)
 
 
 def mean_over_resamples(values: Floats) -> Floats:
-    """``colMeans(na.rm = TRUE)`` over the first axis, in R's extended precision."""
-    total = np.nancumsum(values, axis=0, dtype=np.longdouble)[-1]
-    with np.errstate(invalid="ignore"):
-        return np.asarray(total / np.sum(~np.isnan(values), axis=0), dtype=np.float64)
+    """Over the first axis, without the resamples that have no figure."""
+    return column_means(values).astype(np.float64)
 
 
 def result_columns(

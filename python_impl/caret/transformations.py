@@ -12,7 +12,7 @@ from python_impl.arrays import Flags, Floats
 from python_impl.estimator.classifier import FailedFitError
 from python_impl.learners.knn.kd_search import nearest
 from python_impl.rbase.moments import deviations, extremes, means, standardised
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_cumsum, r_sum
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Components:
         _, sizes, axes = np.linalg.svd(scaled, full_matrices=False)
         if count is None:
             variances = (sizes / np.sqrt(len(x) - 1)) ** 2
-            kept = np.cumsum(variances / r_sum(variances), dtype=np.longdouble).astype(np.float64)
+            kept = r_cumsum(variances / r_sum(variances))
             count = max(2, 1 + int(np.sum(kept < share)))
         return cls(axes[: int(count)].T)
 

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from python_impl.arrays import Flags, Floats, Ints
-from python_impl.rbase.rounding import r_round, r_sum
+from python_impl.rbase.rounding import r_round
+from python_impl.rbase.sums import r_sum
 
 
 def _has_area(positive: Flags, score: Floats) -> bool:

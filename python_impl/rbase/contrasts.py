@@ -9,7 +9,7 @@ from scipy.linalg import blas
 
 from python_impl.arrays import Floats
 from python_impl.rbase.factors import as_factor, level_text, refuse_unless_numbers
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_sum
 
 MOST_ORDERED_LEVELS = 95
 NEGLIGIBLE = 1e-7  # of a column's first length

@@ -1,10 +1,6 @@
-"""R's rounding and summing, where their last digits show in a result."""
+"""R's rounding, where its last digits show in a result."""
 
 import math
-
-import numpy as np
-
-from python_impl.arrays import Floats
 
 
 def r_round(value: float, digits: int) -> float:
@@ -18,8 +14,3 @@ def r_round(value: float, digits: int) -> float:
     up = math.ceil(size * scale) / scale
     goes_down = size - down < up - size or (size - down == up - size and steps % 2 == 0)
     return math.copysign(down if goes_down else up, value)
-
-
-def r_sum(values: Floats) -> float:
-    """``sum``: left to right, in extended precision."""
-    return float(np.cumsum(values, dtype=np.longdouble)[-1]) if len(values) else 0.0

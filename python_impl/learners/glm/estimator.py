@@ -21,7 +21,7 @@ from python_impl.estimator.r_functions import GLM, ports
 from python_impl.learners.glm import irls
 from python_impl.rbase.contrasts import contrasts
 from python_impl.rbase.frames import without_unused
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_sum
 from python_impl.settings import POSITIVE, SPELLED_OUT, Count
 
 

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.glm.estimator import Glm
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_sum
 from python_impl.settings import Choice, Count, Range
 
 Terms = tuple[int, ...]  # columns, in the model's order

@@ -12,6 +12,7 @@ import numpy as np
 
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.glmnet import held_out
+from python_impl.rbase.sums import r_sums
 
 
 class SmallFoldsWarning(UserWarning):
@@ -47,7 +48,7 @@ def measure_for(asked: str, rows_per_fold: float) -> str:
 
 def summarised(folds: Sequence[Fold], measure: str, grouped: bool) -> tuple[Floats, Floats]:
     """The mean of a measure at each lambda, and its standard error: between folds, or rows."""
-    weight = np.array([_sum(fold.weight) for fold in folds])
+    weight = np.array([r_sums(fold.weight) for fold in folds])
     if measure == "auc":
         return _with_error(np.column_stack([_auc(fold) for fold in folds]), weight)
     if grouped and sum(len(fold.rows) for fold in folds) < 3 * len(folds):
@@ -56,7 +57,7 @@ def summarised(folds: Sequence[Fold], measure: str, grouped: bool) -> tuple[Floa
         grouped = False
     losses = [_LOSSES[measure](fold.y, fold.probability) for fold in folds]
     if grouped:
-        sums = [_sum(loss * fold.weight) for loss, fold in zip(losses, folds, strict=True)]
+        sums = [r_sums(loss * fold.weight) for loss, fold in zip(losses, folds, strict=True)]
         with np.errstate(invalid="ignore"):
             return _with_error(np.column_stack(sums) / weight, weight)
     order = np.argsort(np.concatenate([fold.rows for fold in folds]))
@@ -69,7 +70,7 @@ def _auc(fold: Fold) -> Floats:
     order = np.argsort(fold.probability, axis=1, kind="stable")
     pairs = held_out.pairs(fold.probability, order, fold.y, fold.weight)
     with np.errstate(invalid="ignore"):
-        return np.asarray(((pairs[:, 0] - pairs[:, 1]) / _sum(pairs) + 1) / 2)
+        return np.asarray(((pairs[:, 0] - pairs[:, 1]) / r_sums(pairs) + 1) / 2)
 
 
 def _with_error(values: Floats, weight: Floats) -> tuple[Floats, Floats]:
@@ -82,10 +83,4 @@ def _with_error(values: Floats, weight: Floats) -> tuple[Floats, Floats]:
 
 def _mean(values: Floats, weight: Floats) -> Floats:
     with np.errstate(invalid="ignore"):
-        return np.asarray(_sum(values * weight) / _sum(weight))
-
-
-def _sum(values: Floats) -> Floats:
-    """Along the last axis. A matrix product in extended precision sums from first to last."""
-    ones = np.ones(values.shape[-1], np.longdouble)
-    return np.asarray(values.astype(np.longdouble).dot(ones), np.float64)
+        return np.asarray(r_sums(values * weight) / r_sums(weight))

@@ -6,6 +6,7 @@ from python_impl.arrays import Flags, Floats, Ints, Records
 from python_impl.learners.rpart import growth
 from python_impl.learners.rpart.node_splits import Rules, Search
 from python_impl.learners.rpart.nodes import NODE, SPLIT, Tree
+from python_impl.rbase.sums import r_sums
 
 
 def fit_tree(
@@ -49,7 +50,7 @@ def class_shares(nodes: Records) -> Floats:
     """(nodes, 2). R weighs the counts by the priors, whose rounding can part equal shares."""
     counts = np.column_stack([nodes["size"] - nodes["events"], nodes["events"]])
     weighted = counts * (counts[0] / nodes["size"][0] / np.maximum(1, counts[0]))
-    totals = weighted.sum(axis=1, keepdims=True, dtype=np.longdouble).astype(np.float64)
+    totals = r_sums(weighted)[:, np.newaxis]
     return np.asarray(weighted / np.where(totals > 0, totals, np.nan))
 
 

@@ -13,7 +13,7 @@ from python_impl.learners.rpart.cp_table import calls_second, errors_by_node
 from python_impl.learners.rpart.nodes import LEFT, NOWHERE, RIGHT, Tree
 from python_impl.rbase.factors import alphabetical
 from python_impl.rbase.frames import Factors
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_sum
 
 Credits = list[tuple[str, float]]
 

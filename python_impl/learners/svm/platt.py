@@ -7,7 +7,7 @@ import numpy as np
 
 from python_impl.arrays import Flags, Floats
 from python_impl.learners.svm import arithmetic
-from python_impl.rbase.rounding import r_sum
+from python_impl.rbase.sums import r_sum
 
 NEWTON_STEPS = 100
 FLAT_GRADIENT = 1e-5
