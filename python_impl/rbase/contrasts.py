@@ -1,6 +1,7 @@
 """Factors as columns of numbers, with R's default contrasts."""
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,14 @@ from scipy.linalg import blas
 
 from python_impl.arrays import Floats
 from python_impl.rbase.factors import as_factor, level_text, refuse_unless_numbers
+from python_impl.rbase.frames import FactorColumn, Factors
 from python_impl.rbase.sums import r_sum
 
 MOST_ORDERED_LEVELS = 95
 NEGLIGIBLE = 1e-7  # of a column's first length
+
+Coding = tuple[list[str], Floats]
+"""The endings of a factor's column names, and the row (levels, columns) of each level."""
 
 
 def model_matrix(frame: pd.DataFrame, intercept: bool = True) -> pd.DataFrame:
@@ -25,34 +30,79 @@ def model_matrix(frame: pd.DataFrame, intercept: bool = True) -> pd.DataFrame:
     """
     if not isinstance(frame, pd.DataFrame):
         raise TypeError(f"model_matrix takes a DataFrame; got {type(frame).__name__}.")
-    names = ["(Intercept)"] if intercept else []
-    blocks = [np.ones((len(frame), len(names)))]
-    every_level = not intercept
-    for name, column in frame.items():
+    x = np.empty(frame.shape)
+    factors = {}
+    for number, (name, column) in enumerate(frame.items()):
         if column.isna().any():
             raise ValueError(f"Column {name!r} has missing values; fill them in or drop the rows.")
         factor = _factor_or_logical(column)
         if factor is None:
             refuse_unless_numbers(column)
-            names.append(str(name))
-            blocks.append(np.asarray(column, dtype=np.float64))
-            continue
-        levels = [level_text(level) for level in factor.categories]
-        if len(levels) < 2:
-            raise ValueError(f"Column {name!r} is a factor of one level, which R cannot code.")
-        if every_level:
-            endings = levels
-            rows = np.eye(len(levels))
+            x[:, number] = np.asarray(column, dtype=np.float64)
         else:
-            endings, rows = contrasts(name, levels, factor.ordered)
-        names += [f"{name}{ending}" for ending in endings]
-        blocks.append(rows[factor.codes])
-        every_level = False
-    return pd.DataFrame(np.column_stack(blocks), index=frame.index, columns=names)
+            levels = tuple(map(level_text, factor.categories))
+            factors[number] = FactorColumn(name, levels, factor.ordered, False)
+            x[:, number] = factor.codes
+    found = codings(factors, intercept)
+    first = ["(Intercept)"] if intercept else []
+    values = np.hstack([np.ones((len(x), len(first))), expanded(x, factors, level_rows(found))])
+    names = expanded_names(enumerate(map(str, frame.columns)), found)
+    return pd.DataFrame(values, index=frame.index, columns=[*first, *names])
 
 
-def contrasts(name: Any, levels: list[str], ordered: bool) -> tuple[list[str], Floats]:
-    """The endings of a factor's column names, and the row (levels, columns) of each level."""
+def codings(
+    factors: Factors, intercept: bool = True, error: type[ValueError] = ValueError
+) -> dict[int, Coding]:
+    """Without an intercept, the first factor has a column for every level."""
+    found = {}
+    for column, factor in factors.items():
+        levels = list(factor.levels)
+        if len(levels) < 2:
+            raise error(
+                f"Column {factor.name!r} is a factor of one level in these rows, {levels}, which "
+                "R cannot code."
+            )
+        if intercept or column != min(factors):
+            found[column] = contrasts(factor.name, levels, factor.ordered)
+        else:
+            found[column] = levels, np.eye(len(levels))
+    return found
+
+
+def level_rows(found: Mapping[int, Coding]) -> dict[int, Floats]:
+    return {column: rows for column, (_, rows) in found.items()}
+
+
+def expanded(
+    x: Floats, factors: Factors, rows: Mapping[int, Floats], error: type[ValueError] = ValueError
+) -> Floats:
+    """x with its level's row in the place of each position. Without factors, x itself.
+
+    A new level has the position NaN, or the one after the last.
+    """
+    if not rows:
+        return x
+    blocks = list(x.T)
+    for column, own in rows.items():
+        if not (blocks[column] < len(own)).all():
+            raise error(
+                f"Column {factors[column].name!r} has a new level. The model was fitted with the "
+                f"levels {list(factors[column].levels)}."
+            )
+        blocks[column] = own[blocks[column].astype(np.int64)]
+    return np.ascontiguousarray(np.column_stack(blocks))
+
+
+def expanded_names(names: Iterable[tuple[int, str]], found: Mapping[int, Coding]) -> list[str]:
+    """From each column's number and name, the names of the columns that it becomes."""
+    return [
+        name + ending
+        for column, name in names
+        for ending in (found[column][0] if column in found else [""])
+    ]
+
+
+def contrasts(name: Any, levels: list[str], ordered: bool) -> Coding:
     if not ordered:
         return levels[1:], np.eye(len(levels))[:, 1:]
     if len(levels) > MOST_ORDERED_LEVELS:

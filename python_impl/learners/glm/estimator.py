@@ -1,6 +1,7 @@
 """R's logistic regression."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,8 @@ from python_impl.estimator.classifier import (
 )
 from python_impl.estimator.r_functions import GLM, ports
 from python_impl.learners.glm import irls
-from python_impl.rbase.contrasts import contrasts
-from python_impl.rbase.frames import without_unused
+from python_impl.rbase.contrasts import codings, expanded, expanded_names
+from python_impl.rbase.frames import FactorColumn, recoded, without_unused
 from python_impl.rbase.sums import r_sum
 from python_impl.settings import POSITIVE, SPELLED_OUT, Count
 
@@ -57,11 +58,12 @@ class Glm(TwoClassEstimator):
 
     def _fit(self, x: Floats, y: Ints) -> None:
         self._positions = without_unused(x, self.factors_)
-        self._contrasts = {column: self._contrasts_of(column) for column in self.factors_}
+        factors = {column: self._as_trained(column) for column in self.factors_}
+        self._contrasts = codings(factors, error=UnfittableError)
         self._terms = self._chosen_terms(x, y)
-        expanded = self._expanded(x, self._terms)
-        design = _design(expanded)
-        self.x_ = design[1:].T if expanded is x else x.copy()  # The caller may change x.
+        features = self._expanded(x, self._terms)
+        design = _design(features)
+        self.x_ = design[1:].T if features is x else x.copy()  # The caller may change x.
         self.y_ = y
         self._solution = self._solved(design, y)
         self.intercept_ = self._sign * self._solution.coefficients[:1]
@@ -135,48 +137,27 @@ class Glm(TwoClassEstimator):
 
     @property
     def coef_names_(self) -> list[str]:
-        return [
-            f"{name}{ending}"
-            for column, name in zip(self._terms, self.terms_, strict=True)
-            for ending in self._endings(column, name)
-        ]
+        names = (name + "TRUE" if name in self._logical_names else name for name in self.terms_)
+        return expanded_names(zip(self._terms, names, strict=True), self._contrasts)
 
-    def _endings(self, column: int, name: str) -> list[str]:
-        if column in self._contrasts:
-            return self._contrasts[column][0]
-        return ["TRUE" if name in self._logical_names else ""]
-
-    def _levels(self, column: int) -> list[str]:
-        """Those of a factor's levels that the training rows have."""
-        levels = self.factors_[column].levels
-        return [levels[k] for k in np.flatnonzero(~np.isnan(self._positions[column]))]
-
-    def _contrasts_of(self, column: int) -> tuple[list[str], Floats]:
+    def _as_trained(self, column: int) -> FactorColumn:
+        """A factor with only those levels that the training rows have."""
         factor = self.factors_[column]
-        levels = self._levels(column)
-        if len(levels) < 2:
-            raise UnfittableError(
-                f"Column {factor.name!r} has only the level {levels[0]!r} in these rows, and glm "
-                "needs two."
-            )
-        return contrasts(factor.name, levels, factor.ordered)
+        used = np.flatnonzero(~np.isnan(self._positions[column]))
+        return replace(factor, levels=tuple(factor.levels[k] for k in used))
 
     def _expanded(self, x: Floats, terms: Sequence[int]) -> Floats:
         """These columns, with contrasts in the place of each factor."""
-        if not self.factors_ or not terms:
-            return x if terms == range(x.shape[1]) else x[:, terms]
-        return np.column_stack([self._block(x, column) for column in terms])
-
-    def _block(self, x: Floats, column: int) -> Floats:
-        if column not in self._contrasts:
-            return x[:, column]
-        positions = self._positions[column][x[:, column].astype(np.int64)]
-        if np.isnan(positions).any():
-            raise UnfittableError(
-                f"Column {self.factors_[column].name!r} has a new level, for which glm has no "
-                f"coefficient. The training rows had {self._levels(column)}."
-            )
-        return self._contrasts[column][1][positions.astype(np.int64)]
+        chosen = x if terms == range(x.shape[1]) else x[:, terms]
+        if not self.factors_:
+            return chosen
+        places = {place: term for place, term in enumerate(terms) if term in self.factors_}
+        return expanded(
+            recoded(chosen, {place: self._positions[term] for place, term in places.items()}),
+            {place: self._as_trained(term) for place, term in places.items()},
+            {place: self._contrasts[term][1] for place, term in places.items()},
+            UnfittableError,
+        )
 
 
 def _design(x: Floats) -> Floats:

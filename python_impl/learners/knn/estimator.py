@@ -13,8 +13,7 @@ from python_impl.estimator.classifier import (
 )
 from python_impl.estimator.r_functions import KNN, ports
 from python_impl.learners.knn import neighbours
-from python_impl.rbase.contrasts import contrasts
-from python_impl.rbase.frames import FactorColumn
+from python_impl.rbase.contrasts import codings, expanded, level_rows
 from python_impl.rbase.rrandom import RandomState, as_stream
 from python_impl.settings import Count
 
@@ -52,7 +51,7 @@ class Knn(TwoClassEstimator):
             raise FailedFitError(
                 f"knn3 takes k up to {(neighbours.MOST_KEPT + 1) // 2}; got {self.k}."
             )
-        self._contrasts = {number: _contrasts_of(each) for number, each in self.factors_.items()}
+        self._contrasts = level_rows(codings(self.factors_))
         self.x_ = self._expanded(x)
         self._blocks = neighbours.in_blocks(self.x_)
         self.y_ = y
@@ -80,20 +79,5 @@ class Knn(TwoClassEstimator):
 
     def _expanded(self, x: Floats) -> Floats:
         """The features with contrasts in the place of each factor."""
-        if not self.factors_:
-            return np.require(x, requirements=("C", "W"))
-        blocks = list(x.T)
-        for column, rows in self._contrasts.items():
-            if (blocks[column] == len(rows)).any():
-                factor = self.factors_[column]
-                raise UnfittableError(
-                    f"Column {factor.name!r} has a new level. It had {list(factor.levels)}."
-                )
-            blocks[column] = rows[blocks[column].astype(np.int64)]
-        return np.ascontiguousarray(np.column_stack(blocks))
-
-
-def _contrasts_of(factor: FactorColumn) -> Floats:
-    if len(factor.levels) < 2:
-        raise ValueError(f"Column {factor.name!r} is a factor of one level, which R cannot code.")
-    return contrasts(factor.name, list(factor.levels), factor.ordered)[1]
+        design = expanded(x, self.factors_, self._contrasts, UnfittableError)
+        return np.require(design, requirements=("C", "W"))

@@ -23,7 +23,7 @@ from python_impl.learners.svm.support_vectors import (
     Scaling,
     SupportVectorEstimator,
 )
-from python_impl.rbase.contrasts import contrasts
+from python_impl.rbase.contrasts import codings, expanded, expanded_names, level_rows
 from python_impl.rbase.factors import level_text
 from python_impl.rbase.frames import FactorColumn, Factors, factors_of
 from python_impl.rbase.names import needs_backticks
@@ -108,7 +108,7 @@ class Svm(SupportVectorEstimator):
     def _fit(self, x: Floats, y: Ints) -> None:
         if y.min() == y.max():
             raise UnfittableError("These rows are of one class, and svm needs two.")
-        self._codings = _codings(self.factors_)
+        self._codings = codings(self.factors_, intercept=False, error=UnfittableError)
         design = self._design(x)
         left_alone = self.factors_.keys() - self._overlooked_factors()
         wanted = np.repeat([k not in left_alone for k in range(x.shape[1])], self._widths())
@@ -202,11 +202,7 @@ class Svm(SupportVectorEstimator):
 
     @property
     def coef_names_(self) -> list[str]:
-        return [
-            f"{name}{ending}"
-            for column, name in enumerate(self.feature_names_)
-            for ending in (self._codings[column][0] if column in self._codings else [""])
-        ]
+        return expanded_names(enumerate(self.feature_names_), self._codings)
 
     @property
     def _towards_second_class(self) -> float:
@@ -256,34 +252,7 @@ class Svm(SupportVectorEstimator):
 
     def _design(self, x: Floats) -> Floats:
         """The features with each factor coded."""
-        if not self._codings:
-            return x
-        blocks = list(x.T)
-        for column, (_, rows) in self._codings.items():
-            factor = self.factors_[column]
-            if blocks[column].max() == len(factor.levels):
-                raise UnfittableError(
-                    f"Column {factor.name!r} has a new level, for which svm has no column. "
-                    f"It was fitted with the levels {list(factor.levels)}."
-                )
-            blocks[column] = rows[blocks[column].astype(np.int64)]
-        return np.ascontiguousarray(np.column_stack(blocks))
-
-
-def _codings(factors: Factors) -> dict[int, tuple[list[str], Floats]]:
-    """As `contrasts` gives them, for a formula without an intercept. Unused levels stay."""
-    codings = {}
-    for column, factor in factors.items():
-        levels = list(factor.levels)
-        if len(levels) < 2:
-            raise UnfittableError(
-                f"Column {factor.name!r} has only the level {levels[0]!r}, and svm needs two."
-            )
-        if column == min(factors):
-            codings[column] = levels, np.eye(len(levels))
-        else:
-            codings[column] = contrasts(factor.name, levels, factor.ordered)
-    return codings
+        return expanded(x, self.factors_, level_rows(self._codings), UnfittableError)
 
 
 def _decision_values(machine: Machine, x: Floats) -> Floats:
