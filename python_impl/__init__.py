@@ -3,6 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from python_impl.estimator.deferred_import import deferred
+from python_impl.simd.collector import collector_paused
+
 if TYPE_CHECKING:
     from python_impl.caret.confusion import ConfusionMatrix as ConfusionMatrix
     from python_impl.caret.confusion import confusion_matrix as confusion_matrix
@@ -108,7 +111,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _MODULES:
             raise AttributeError(f"module 'python_impl' has no attribute {name!r}")
-        return getattr(import_module(f"python_impl.{_MODULES[name]}"), name)
+        # scikit-learn always imports scipy.stats, which is half of the time that it takes to load.
+        with collector_paused(), deferred("scipy.stats"):
+            return getattr(import_module(f"python_impl.{_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.optimize.elementwise import find_root
+from scipy.special import betainc, chdtrc
+from scipy.special._ufuncs import _binom_cdf
 
 from python_impl.arrays import Ints
 from python_impl.rbase.factors import categorical, level_meant, level_text, levels_of
@@ -160,20 +162,28 @@ def _overall(counts: Ints) -> pd.Series:
     right = int(np.trace(counts))
     by_chance = float((counts.sum(axis=0) / n) @ (counts.sum(axis=1) / n))
     commonest = counts.sum(axis=0).max() / n
-    interval = stats.binomtest(right, n).proportion_ci()
+    lower, upper = _exact_interval(right, n)
     # McNemar's statistic has a correction for continuity, unless the two errors are equally many.
     imbalance = max(abs(int(counts[0, 1] - counts[1, 0])) - 1, 0)
     return pd.Series(
         {
             "Accuracy": right / n,
             "Kappa": _share(right / n - by_chance, 1 - by_chance),
-            "AccuracyLower": interval.low,
-            "AccuracyUpper": interval.high,
+            "AccuracyLower": lower,
+            "AccuracyUpper": upper,
             "AccuracyNull": commonest,
-            "AccuracyPValue": stats.binom.sf(right - 1, n, commonest),
-            "McnemarPValue": stats.chi2.sf(_share(imbalance**2, n - right), 1),
+            "AccuracyPValue": betainc(right, n - right + 1, commonest) if right else 1.0,
+            "McnemarPValue": chdtrc(1, _share(imbalance**2, n - right)),
         }
     )
+
+
+def _exact_interval(right: int, n: int) -> tuple[float, float]:
+    """Clopper and Pearson's, at 95%: that of ``scipy.stats.binomtest``, which is slow to import."""
+    tail = (1 - 0.95) / 2
+    lower = find_root(lambda p: betainc(right, n - right + 1, p) - tail, (0.0, 1.0)).x
+    upper = find_root(lambda p: _binom_cdf(right, n, p) - tail, (0.0, 1.0)).x
+    return float(lower) if right else 0.0, float(upper) if right < n else 1.0
 
 
 def _by_class(counts: Ints, prevalence: float | None) -> pd.Series:
