@@ -26,6 +26,7 @@ class Mistake:
     changes: Settings = field(default_factory=dict)
     # What is made of the learner with those settings.
     around: Callable[[Fitter], Fitter] = lambda fitter: fitter
+    cap: int | None = None  # its number, if it is one of a range of caps
 
 
 @dataclass(frozen=True)

@@ -42,17 +42,18 @@ def scaled(fitter: Fitter, but_dummies: bool = False) -> Fitter:
 
 
 def row_cap(rows: int, **how: Any) -> Mistake:
-    return Mistake(
-        "training rows", f"the port fits to at most about {rows:,} rows at a time", **how
-    )
+    words = f"the port fits to at most about {rows:,} rows at a time"
+    return Mistake("training rows", words, cap=rows, **how)
 
 
 def depth_cap(depth: int, **how: Any) -> Mistake:
-    return Mistake("depth", f"the port caps the depth of a tree at about {depth}", **how)
+    words = f"the port caps the depth of a tree at about {depth}"
+    return Mistake("depth", words, cap=depth, **how)
 
 
 def leaf_cap(leaves: int, **how: Any) -> Mistake:
-    return Mistake("leaves", f"the port caps a tree at about {leaves:,} leaves", **how)
+    words = f"the port caps a tree at about {leaves:,} leaves"
+    return Mistake("leaves", words, cap=leaves, **how)
 
 
 def row_caps() -> Iterator[Mistake]:

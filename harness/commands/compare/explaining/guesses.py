@@ -66,6 +66,7 @@ class _Cause:
     # (a probe, whether to use R's seeds) to its first round, once the cause is allowed for
     allowed_for: Callable[[Tried, bool], Fits]
     most_left: float = math.inf
+    cap: int | None = None
 
 
 def experiments(
@@ -120,14 +121,22 @@ def _guess(side: PythonSide, experiment: Experiment) -> Guess | None:
     if len({cause.name for _, cause in close}) != 1 or not close[0][0] < MOST_LEFT * before:
         return None
     after, best = close[0]
-    words = best.words
-    if any(cause.words != words for _, cause in close):
-        words = f"the port differs from R in its {best.name}, in one of several ways that fit alike"
+    words = _in_words([cause for _, cause in close])
     return Guess(
         best.name,
         f"Perhaps {words}: allowing for that takes the difference on {len(probes)} of the worst "
         f"probes from {before:.3f} to {after:.3f}.",
     )
+
+
+def _in_words(alike: Sequence[_Cause]) -> str:
+    """Of causes of one kind that fit alike, the best first."""
+    best = alike[0]
+    if all(each.words == best.words for each in alike):
+        return best.words
+    if caps := [each.cap for each in alike if each.cap]:
+        return f"{best.words} (any cap from {min(caps):,} to {max(caps):,} fits nearly as well)"
+    return f"the port differs from R in its {best.name}, in one of several ways that fit alike"
 
 
 def _causes(side: PythonSide, experiment: Experiment) -> Iterator[_Cause]:
@@ -137,7 +146,9 @@ def _causes(side: PythonSide, experiment: Experiment) -> Iterator[_Cause]:
     must_come_near = experiment.steady and not first.model.learner
     most_left = MOST_LEFT_OF_A_CHANGED_PORT if must_come_near else math.inf
     for rival in rivals(first.model, side.fitter(first.model), first.design.is_long):
-        yield _Cause(rival.cause, rival.words, partial(_refitted, side, rival), most_left)
+        yield _Cause(
+            rival.cause, rival.words, partial(_refitted, side, rival), most_left, rival.cap
+        )
 
 
 def _left(cause: _Cause, probes: Sequence[Tried]) -> float:

@@ -14,6 +14,7 @@ class Rival:
     cause: str
     words: str  # completes "Perhaps ..."
     fitter: Fitter
+    cap: int | None = None
 
 
 def rivals(model: Model, port: Fitter, on_long_tables: bool) -> list[Rival]:
@@ -37,4 +38,4 @@ def _making(mistake: Mistake, model: Model) -> Rival:
         settings = {**dict(model.settings), **for_shape(mistake.changes, *x.shape)}
         return built_in_fitter(replace(model, settings=tuple(settings.items())))(x, y, new_x, seed)
 
-    return Rival(mistake.cause, mistake.words, mistake.around(changed))
+    return Rival(mistake.cause, mistake.words, mistake.around(changed), mistake.cap)
