@@ -103,7 +103,7 @@ def test_every_option_that_can_change_a_number_tells_one_study_from_another(tmp_
         (simulated, {"model": "gbm", "validation": "cv", "set": "maxit=3", "resamples": 9}),
         (simulated, {"folds": 3, "repeats": 3, "n": 50, "p": 4, "events": 9, "signal": 1}),
         (simulated, {"quick": True, "seed": 2, "replicates": 5, "probes": 30, "margin": 0.01}),
-        (simulated, {"budget": 1, "independent_seeds": True, "real_mleval": True}),
+        (simulated, {"budget": 1, "independent_seeds": True, "real_mleval": True, "longest": 0}),
         (real, {"data": table[1:], "outcome": "z", "positive": 0, "drop": "id,z"}),
         (real, {"as_frame": True}),
         (real | {"data": marked, "drop": ()}, {"decimal": "point"}),

@@ -4,8 +4,12 @@ import pytest
 
 import harness
 from harness.commands.compare import plan
+from harness.commands.compare.explaining.rivals import rivals
 from harness.commands.compare.options import CompareOptions
 from harness.commands.compare.study import Study
+from harness.sides.built_in import built_in_fitter
+from harness.study.models import Model
+from harness.study.probes.long import long_rows
 from python_impl import Glmnet, Knn, Ranger, Rpart, RRandom
 from tests.running import EXAMPLES
 
@@ -128,3 +132,16 @@ def test_a_port_that_fails_on_long_tables_is_told_how_to_leave_them_out():
         "agree",
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("ranger", {"num.trees": 5}), ("randomForest", {"ntree": 5}), ("rpart", {}), ("gbm", {})],
+)
+def test_the_tightest_cap_of_each_kind_changes_a_fit(name, settings):
+    model = Model(name, tuple(settings.items()))
+    rows = long_rows(1, 3, RRandom(1))
+    data = rows.x[rows.train], rows.y[rows.train], rows.x[rows.test], 1
+    fitter = built_in_fitter(model)
+    tightest = {each.cause: each for each in reversed(rivals(model, fitter, on_long_tables=True))}
+    assert [k for k, each in tightest.items() if (each.fitter(*data) == fitter(*data)).all()] == []

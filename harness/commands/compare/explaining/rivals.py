@@ -17,7 +17,7 @@ class Rival:
     cap: int | None = None
 
 
-def rivals(model: Model, port: Fitter, on_long_tables: bool) -> list[Rival]:
+def rivals(model: Model, port: Fitter, on_long_tables: bool = False) -> list[Rival]:
     if on_long_tables:  # A cap cannot be taken out of a port, nor put into a user's R model.
         caps = [*model.learner.caps(model.all_settings), *row_caps()] if model.learner else []
         return [_making(each, model) for each in caps]
