@@ -36,12 +36,15 @@ if TYPE_CHECKING:
     from python_impl.learners.sklearn_forest.estimator import SklearnForest as SklearnForest
     from python_impl.learners.svm.estimator import ScaledFactorWarning as ScaledFactorWarning
     from python_impl.learners.svm.estimator import Svm as Svm
+    from python_impl.learners.svm.ksvm import Ksvm as Ksvm
     from python_impl.learners.svm.support_vectors import UnscaledWarning as UnscaledWarning
     from python_impl.mleval.evaluation import Evaluation as Evaluation
     from python_impl.mleval.evaluation import evalm as evalm
     from python_impl.mleval.evaluation import plot_evalm as plot_evalm
     from python_impl.proc.coords import coords as coords
     from python_impl.proc.curve import Roc as Roc
+    from python_impl.proc.delong import AucInterval as AucInterval
+    from python_impl.proc.delong import RocTest as RocTest
     from python_impl.proc.delong import ci_auc as ci_auc
     from python_impl.proc.delong import roc_test as roc_test
     from python_impl.proc.roc import FlippedScoreWarning as FlippedScoreWarning
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from python_impl.proc.scores import mleval_auc as mleval_auc
     from python_impl.rbase.contrasts import model_matrix as model_matrix
     from python_impl.rbase.rrandom import RRandom as RRandom
+    from python_impl.saving.loading import load_model as load_model
     from python_impl.validation.methods import Validation as Validation
     from python_impl.validation.sample_size import minimum_sample_size as minimum_sample_size
     from python_impl.validation.validate import validate as validate
@@ -57,6 +61,7 @@ if TYPE_CHECKING:
 # Each is imported when it is first used. scikit-learn and Numba take seconds to load, and a command
 # line that only lists the methods should not wait for them.
 _MODULES = {
+    "AucInterval": "proc.delong",
     "ClampedPenaltyWarning": "learners.glmnet.estimator",
     "ConfusionMatrix": "caret.confusion",
     "CvGlmnet": "learners.glmnet.cv_estimator",
@@ -66,16 +71,18 @@ _MODULES = {
     "Glm": "learners.glm.estimator",
     "Glmnet": "learners.glmnet.estimator",
     "Knn": "learners.knn.estimator",
+    "Ksvm": "learners.svm.ksvm",
     "PreProcess": "caret.preprocessing",
     "RRandom": "rbase.rrandom",
     "RandomForest": "learners.random_forest.estimator",
     "Ranger": "learners.ranger.estimator",
     "Roc": "proc.curve",
+    "RocTest": "proc.delong",
     "Rpart": "learners.rpart.estimator",
     "ScaledFactorWarning": "learners.svm.estimator",
     "SklearnForest": "learners.sklearn_forest.estimator",
-    "Stepwise": "learners.glm.stepwise",
     "SmallFoldsWarning": "learners.glmnet.cv_measures",
+    "Stepwise": "learners.glm.stepwise",
     "Svm": "learners.svm.estimator",
     "Train": "caret.train",
     "TrainControl": "caret.control",
@@ -91,6 +98,7 @@ _MODULES = {
     "down_sample": "caret.splitting",
     "evalm": "mleval.evaluation",
     "find_correlation": "caret.filters",
+    "load_model": "saving.loading",
     "minimum_sample_size": "validation.sample_size",
     "mleval_auc": "proc.scores",
     "model_matrix": "rbase.contrasts",
@@ -113,7 +121,9 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'python_impl' has no attribute {name!r}")
         # scikit-learn always imports scipy.stats, which is half of the time that it takes to load.
         with collector_paused(), deferred("scipy.stats"):
-            return getattr(import_module(f"python_impl.{_MODULES[name]}"), name)
+            value = getattr(import_module(f"python_impl.{_MODULES[name]}"), name)
+        value.__module__ = __name__  # A pickle may hold a function too, as a scorer does.
+        return value
 
     def __dir__() -> list[str]:
         return __all__

@@ -15,6 +15,7 @@ from python_impl.arrays import Ints
 from python_impl.rbase.factors import categorical, level_meant, level_text, levels_of
 from python_impl.rbase.printing import formatted, formatted_p_values
 from python_impl.rbase.rounding import r_round
+from python_impl.saving.saved import Saved
 from python_impl.settings import Choice, Range
 
 DIGITS = 4
@@ -26,7 +27,7 @@ _NOT_PRINTED = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ConfusionMatrix:
+class ConfusionMatrix(Saved):
     """It prints as R's does. A figure that is undefined is NaN."""
 
     table: pd.DataFrame  # predictions down, the reference across

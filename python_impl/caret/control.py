@@ -15,6 +15,7 @@ from python_impl.caret.summary import SUMMARIES
 from python_impl.estimator.r_functions import ignored
 from python_impl.rbase.rrandom import RRandom
 from python_impl.resampling import Bootstrap, Counts, checked_rows
+from python_impl.saving.saved import Saved
 from python_impl.settings import FLAG, Choice, Count
 
 BOOTSTRAPS = ("boot", "boot632", "optimism_boot")
@@ -23,7 +24,7 @@ KEPT = ("final", "all", "none")
 
 
 @dataclass(frozen=True)
-class TrainControl:
+class TrainControl(Saved):
     """``trainControl``.
 
     Attributes

@@ -22,13 +22,14 @@ from python_impl.caret.transformations import (
 from python_impl.estimator.classifier import FailedFitError
 from python_impl.estimator.r_functions import PRE_PROCESS, ports
 from python_impl.rbase.moments import correlations, extremes
+from python_impl.saving.saved import Saved
 from python_impl.settings import SHARE, Choice, Count
 
 IMPUTATIONS = ("medianImpute", "knnImpute")
 METHODS = ("zv", "nzv", "corr", "center", "scale", "range", *IMPUTATIONS, "pca")
 
 
-class PreProcess(TransformerMixin, BaseEstimator):
+class PreProcess(Saved, TransformerMixin, BaseEstimator):
     """caret's ``preProcess`` (Kuhn, 2008). ``transform`` is R's ``predict``.
 
     Only columns of numbers are treated; factors, text and True and False pass through. A DataFrame

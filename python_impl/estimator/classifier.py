@@ -15,6 +15,7 @@ from python_impl.arrays import Flags, Floats, Ints
 from python_impl.estimator.plain_data import plain_features, plain_frame, plain_labels
 from python_impl.rbase.factors import orders_differ
 from python_impl.rbase.frames import Factors, coded, factors_of, logical_names
+from python_impl.saving.saved import Saved
 from python_impl.settings import Rule
 
 
@@ -41,7 +42,7 @@ class Names(NamedTuple):
     logical: frozenset[str] = frozenset()  # the features that hold True and False
 
 
-class TwoClassEstimator(ClassifierMixin, BaseEstimator):
+class TwoClassEstimator(Saved, ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that is fitted as R fits it.
 
     Subclasses see coded data: float64 features, with each factor as the positions of its levels,

@@ -17,6 +17,7 @@ from python_impl.proc.areas import calls_at_each_cutoff, rounded_area, trapezoid
 from python_impl.proc.scores import checked_scores, two_levels
 from python_impl.rbase.factors import level_meant
 from python_impl.rbase.rounding import r_round
+from python_impl.saving.saved import Saved
 from python_impl.settings import Choice, Range
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ CRITERIA = {"INF": "Informedness", "MCC": "MCC", "F1": "F1"}
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Saved):
     """What ``evalm`` reports of one model.
 
     Attributes

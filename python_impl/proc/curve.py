@@ -8,10 +8,11 @@ import numpy as np
 
 from python_impl.arrays import Floats
 from python_impl.proc.areas import plain_area
+from python_impl.saving.saved import Saved
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Roc:
+class Roc(Saved):
     """The curve runs from calling every row a case to calling none.
 
     Attributes

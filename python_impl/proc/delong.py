@@ -10,19 +10,25 @@ from scipy.special import ndtr, ndtri, stdtr
 
 from python_impl.arrays import Floats
 from python_impl.proc.curve import Roc, require_curves
+from python_impl.saving.saved import Saved
 from python_impl.settings import Choice, Range
 
 _LEVEL = Range(0, 1, above_low=True, below_high=True)
 
 
 class AucInterval(NamedTuple):
+    """What `ci_auc` gives: the AUC between its limits."""
+
     low: float
     auc: float
     high: float
 
 
+AucInterval.__module__ = "python_impl"  # as `Saved` does, which a named tuple cannot inherit
+
+
 @dataclass(frozen=True)
-class RocTest:
+class RocTest(Saved):
     """The first curve's AUC against the second's."""
 
     p_value: float

@@ -11,10 +11,11 @@ from sklearn.utils import check_random_state
 
 from python_impl.arrays import Floats, Ints
 from python_impl.rbase import r_stream
+from python_impl.saving.saved import Saved
 from python_impl.settings import INTEGER_MAX
 
 
-class RRandom:
+class RRandom(Saved):
     """The stream that ``set.seed(seed)`` starts in R 3.6 or later, with the default kinds.
 
     >>> RRandom(1).sample(10, 3).tolist()  # set.seed(1); sample(10, 3)

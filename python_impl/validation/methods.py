@@ -17,6 +17,7 @@ from python_impl.resampling import (
     Split,
     held_out,
 )
+from python_impl.saving.saved import Saved
 from python_impl.validation.metrics import Metric
 
 
@@ -32,7 +33,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Validation:
+class Validation(Saved):
     """An estimate of the AUC on new data, and its parts.
 
     Attributes

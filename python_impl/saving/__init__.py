@@ -1,0 +1,1 @@
+"""Pickles that outlast the layout of the code."""

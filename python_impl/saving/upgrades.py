@@ -1,0 +1,47 @@
+"""An object of an earlier format, brought to today's. Each step leads to the next format."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from python_impl.saving.parts import found_at
+
+_OF_RPART_CONTROL = (
+    "minsplit minbucket maxcompete maxsurrogate usesurrogate xval surrogatestyle maxdepth"
+)
+
+
+def _from_format_1(thing: Any) -> None:
+    if isinstance(thing, found_at("Train")):
+        _name_the_summary(thing)
+        _gather_rpart_control(thing)
+
+
+def _name_the_summary(tuner: Any) -> None:
+    """The metric used to imply it. Without it, the tuner could not be fitted again."""
+    control = tuner.tr_control
+    if control and control.summary_function:
+        return
+    if tuner.metric in ("Sens", "Spec") or (
+        tuner.metric == "ROC" and control and control.class_probs
+    ):
+        tuner.tr_control = replace(
+            control or found_at("TrainControl")(), summary_function="twoClassSummary"
+        )
+
+
+def _gather_rpart_control(tuner: Any) -> None:
+    """Its settings used to stand among the others."""
+    settings = dict(tuner.settings or {})
+    control = {name: settings.pop(name) for name in _OF_RPART_CONTROL.split() if name in settings}
+    if tuner.method == "rpart" and control:
+        tuner.settings = settings | {"control": control}
+
+
+_STEPS: list[Callable[[Any], None]] = [_from_format_1]
+FORMAT = len(_STEPS) + 1
+
+
+def upgrade(thing: Any, written_in: int) -> None:
+    for step in _STEPS[written_in - 1 :]:
+        step(thing)
