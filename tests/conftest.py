@@ -15,6 +15,7 @@ from hypothesis import HealthCheck, settings
 from harness.learners import PINNED
 from harness.sides import r_session
 from harness.sides.live_r import start_r
+from tests.tiers import TIERS, is_in
 
 gc.set_threshold(100_000)  # as in a worker
 settings.register_profile(
@@ -26,6 +27,28 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tier", choices=TIERS, help="only this tier, unless tests are named")
+    parser.addoption("--all", dest="tier", action="store_const", const=None, help="every tier")
+
+
+def pytest_configure(config):
+    # Numba's cache does not tell checked code from unchecked.
+    is_checked = os.environ.get("NUMBA_BOUNDSCHECK") == "1" and os.environ.get("NUMBA_CACHE_DIR")
+    if config.option.tier == "kernels" and not is_checked:
+        raise pytest.UsageError("Set NUMBA_BOUNDSCHECK=1, and NUMBA_CACHE_DIR to an empty folder.")
+
+
+def pytest_collection_modifyitems(config, items):
+    option = config.option
+    has_paths = config.args_source is pytest.Config.ArgsSource.ARGS
+    if not option.tier or has_paths or option.keyword or option.markexpr:
+        return
+    names = TIERS[option.tier]
+    config.hook.pytest_deselected(items=[each for each in items if not is_in(names, each.nodeid)])
+    items[:] = [each for each in items if is_in(names, each.nodeid)]
 
 
 @pytest.fixture(scope="session")

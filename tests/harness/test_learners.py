@@ -1,5 +1,6 @@
 """What holds of every learner. A new one is tested by being declared."""
 
+import re
 import shutil
 import textwrap
 
@@ -136,9 +137,17 @@ def test_its_recipe_for_scikit_learn_is_near_and_its_mistakes_are_not_equal(lear
     assert sum(differing) >= len(differing) / 2
 
 
+@pytest.fixture(scope="module")
+def models_in_the_help():
+    shown = run(ROOT, "compare --help").stdout
+    return (
+        re.search(r"^ +--model LIST +Of (.*?)\.$", shown, re.S | re.M)[1].replace(",", " ").split()
+    )
+
+
 @each_learner
-def test_the_help_and_the_doctor_know_it(learner, tmp_path):
-    assert learner.name in run(tmp_path, "compare --help").stdout
+def test_the_help_and_the_doctor_know_it(learner, models_in_the_help):
+    assert models_in_the_help.count(learner.name) == 1
     assert set(learner.packages) <= set(R_PACKAGES)
     assert (R_SCRIPTS / "learners" / f"{learner.name}.R").is_file()
     assert 0 < learner.r_seconds(5, tuned=False) <= learner.r_seconds(500, tuned=False)
