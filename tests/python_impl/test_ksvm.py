@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from harness.sides.r_session import RError
 from python_impl import RRandom, model_matrix, train
 from python_impl.estimator.classifier import FailedFitError
-from python_impl.learners.svm import ksvm
+from python_impl.learners.svm import kernel_matrix
 from python_impl.learners.svm.ksvm import Ksvm
 from python_impl.learners.svm.platt import KernlabPlatt
 from tests.frames import OUTCOMES, random_frame, real_frame, to_r
@@ -65,7 +65,7 @@ def test_resamples_of_any_shape_equal_kernlab(r, table, kernel, power, seed):
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("room", [1, 5000])
 def test_a_kernel_too_large_to_keep_equals_kernlab(r, monkeypatch, kernel, room):
-    monkeypatch.setattr(ksvm, "MOST_KEPT_KERNELS", room)
+    monkeypatch.setattr(kernel_matrix, "MOST_KEPT_KERNELS", room)
     assert_equals_kernlab(r, *noise(150, 3, signal=1), kernel=kernel, C=5.0, prob_model=True)
 
 

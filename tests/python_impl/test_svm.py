@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from harness.sides.r_session import RError
 from python_impl import RRandom, Svm
 from python_impl.estimator.classifier import FailedFitError, UnfittableError
-from python_impl.learners.svm import libsvm
+from python_impl.learners.svm import kernel_matrix
 from python_impl.learners.svm.support_vectors import UnscaledWarning
 from tests.frames import OUTCOMES, REAL, random_frame, real_frame, to_r
 from tests.samples import TABLES, in_r_names, noise, small_tables
@@ -124,7 +124,7 @@ def test_factors_of_every_kind_equal_the_formula_form(r, seed, settings, outcome
 @pytest.mark.live_r
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_more_rows_than_the_whole_kernel_is_kept_for_equal_e1071(r, monkeypatch, settings):
-    monkeypatch.setattr(libsvm, "MOST_GRAM_ROWS", 100)
+    monkeypatch.setattr(kernel_matrix, "MOST_KEPT_KERNELS", 2000)
     for table in ("repeated rows", "ties and constant columns"):
         x, y, new_x = TABLES[table]
         assert_equals_e1071(r, x, OUTCOMES["factor"](y), new_x, **settings)

@@ -13,7 +13,7 @@ from python_impl.arrays import Floats, Ints
 from python_impl.estimator.classifier import Predicted, UnfittableError
 from python_impl.estimator.r_functions import SVM, ports
 from python_impl.learners.svm import arithmetic
-from python_impl.learners.svm.libsvm import LibsvmProblem
+from python_impl.learners.svm.kernel_matrix import weighted_kernels
 from python_impl.learners.svm.platt import Platt, Sigmoid
 from python_impl.learners.svm.support_vectors import (
     TOLERANCE,
@@ -117,7 +117,7 @@ class Svm(SupportVectorEstimator):
         self.gamma_ = 1 / design.shape[1] if gamma is None else gamma
         # libsvm's positive class is that of the first row.
         self._order = np.array([y[0], 1 - y[0]])
-        problem = LibsvmProblem(
+        problem = Problem(
             self._scaling.applied(design),
             y == y[0],
             Kernel(self.kernel == "radial", self.gamma_),
@@ -256,10 +256,7 @@ class Svm(SupportVectorEstimator):
 
 
 def _decision_values(machine: Machine, x: Floats) -> Floats:
-    return (
-        arithmetic.weighted_kernels(x, machine.columns, machine.weights, *machine.kernel)
-        - machine.rho
-    )
+    return weighted_kernels(x, machine.columns.T, machine.weights, *machine.kernel) - machine.rho
 
 
 def _sigmoid(problem: Problem, stream: RRandom) -> Sigmoid:

@@ -6,18 +6,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from python_impl.arrays import Flags, Floats, Ints
+from python_impl.arrays import Floats, Ints
 from python_impl.estimator.classifier import FailedFitError, Predicted, UnfittableError, likelier
-from python_impl.learners.svm import arithmetic, smo
+from python_impl.learners.svm import arithmetic
 from python_impl.learners.svm.ksvm_prediction import coupled, decision_values
 from python_impl.learners.svm.platt import KernlabPlatt, Sigmoid
 from python_impl.learners.svm.support_vectors import (
-    MOST_STEPS,
     TOLERANCE,
     Kernel,
     Problem,
     Scaling,
-    Solution,
     SupportVectorEstimator,
 )
 from python_impl.rbase.moments import row_sums
@@ -25,14 +23,13 @@ from python_impl.rbase.rrandom import RandomState, RRandom, as_stream
 from python_impl.settings import FLAG, POSITIVE, Choice, Range
 
 FOLDS = 3
-MOST_KEPT_KERNELS = 25_000_000  # 100 MB
 
 
 class Ksvm(SupportVectorEstimator):
     """``kernlab::ksvm(x, y)`` on a matrix of numbers (Karatzoglou et al., 2004).
 
-    kernlab hands its solver the negative class first, which scikit-learn's libsvm cannot be made to
-    do. On repeated rows that moves decision values by up to 0.01, so this has a solver of its own.
+    kernlab hands its solver the negative class first, and e1071 the positive one. On repeated rows
+    that moves decision values by up to 0.01.
 
     Parameters
     ----------
@@ -95,7 +92,7 @@ class Ksvm(SupportVectorEstimator):
             y == 1,
             Kernel(radial, self.sigma_ or 0.0),
             self._checked("tol"),
-            self._checked("C"),
+            np.full(2, self._checked("C")),
         )
         self._machine = problem.solved(np.arange(len(y)))
         self.sv_index_ = self._machine.rows
@@ -130,22 +127,8 @@ class Ksvm(SupportVectorEstimator):
 
 
 class _KernlabProblem(Problem):
-    def __init__(
-        self, x: Floats, positive: Flags, kernel: Kernel, tolerance: float, cost: float
-    ) -> None:
-        super().__init__(x, positive, kernel, tolerance)
-        self._cost = cost
-        slots = min(len(x), max(2, MOST_KEPT_KERNELS // len(x)))
-        self._lines = smo.no_lines(x, *kernel, slots)
-
-    def _solution(self, rows: Ints) -> Solution:
-        by_class = rows[np.argsort(self.positive[rows], kind="stable")]
-        signs = np.where(self.positive, 1.0, -1.0)
-        weights, offset, converged = smo.solve(
-            self._lines, by_class, signs, self._cost, self._tolerance, MOST_STEPS
-        )
-        support = rows[(weights * signs)[rows] > 0]
-        return Solution(support, weights[support], -offset, converged)
+    def _orders(self, rows: Ints) -> tuple[Ints, Ints]:
+        return rows[np.argsort(self.positive[rows], kind="stable")], rows
 
 
 def usual_sigma(x: Floats, stream: RRandom, scaled: bool = True) -> float:

@@ -1,253 +1,256 @@
-"""Sequential minimal optimisation (Fan, Chen and Lin, 2005), taking the steps that kernlab takes.
+"""Sequential minimal optimisation (Fan, Chen and Lin, 2005), in the steps of libsvm and kernlab.
 
-A row's weight has the sign of its class, and is at most the cost in size. Its residual is that sign
+A row's weight has the sign of its class, and is at most its cost in size. Its residual is that sign
 minus the weighted sum of its kernels. Each step moves weight from a row with a low residual to one
 with a high residual, until no such pair is `tolerance` apart. That is well short of the optimum,
-so the answer depends on which of two tied rows is taken: always the later one.
+so the answer depends on which of two tied rows is taken: always the one in the later place.
+
+From time to time, rows that have settled at a limit are set aside (Chang and Lin's shrinking,
+2011). The rows still in play hold the first `active` places, and are searched WIDTH at a time.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from python_impl.arrays import Floats, Ints
-from python_impl.learners.svm.arithmetic import products
+from python_impl.learners.svm.kernel_matrix import Lines, padded, slot_of
 from python_impl.simd.compile import kernel, outlined, step
-
-Singles = NDArray[np.float32]
+from python_impl.simd.doubles import largest, widened
+from python_impl.simd.lane_moves import gather
+from python_impl.simd.lanes import WIDTH, as_bits, filled, load, short_loop, store, where
 
 FLAT_CURVATURE = 1e-12  # stands in for that of two equal rows
 LONGEST_INTERVAL = 1000  # steps between two searches for rows to set aside
 
-
-class Lines(NamedTuple):
-    """Lines of the kernel (n, n), computed when needed. kernlab rounds them to singles."""
-
-    x: Floats  # (n, p)
-    columns: Floats  # x transposed
-    squares: Floats  # (n,): each row's product with itself
-    radial: bool
-    gamma: float
-    kept: Singles  # (slots, n)
-    owners: Ints  # (slots,): the row whose line each slot holds
-    slots: Ints  # (n,): the slot of each row's line, or -1
-    scratch: Floats  # (n,)
+# The solver's state is one table (FIELDS, places), because Numba is slow to compile many arrays.
+FIELDS = 8
+WEIGHT = 0
+CAP = 1  # the cost, with the sign of the class
+RESIDUAL = 2  # up to date only for the rows in play
+OWN = 3  # the row's kernel with itself
+NO_TAKER = 4  # infinite for a row that cannot gain weight or is not in play, and otherwise 0
+NO_GIVER = 5  # likewise, for one that cannot lose weight
+OF_TAKER = 6  # the row's kernel with the row that gains in this step
+SCORE = 7  # in the search for a taker or a giver
 
 
-class _State(NamedTuple):
-    """All but `order` are (n,), by row."""
+def solve(
+    lines: Lines, rows: Ints, caps: Floats, tolerance: float, most_steps: int
+) -> tuple[Floats, float, bool]:
+    """Fit to `rows`, in this order. `caps` (n,) are all rows' costs, with their classes' signs.
 
-    order: Ints  # the rows to fit; those still in play come first
-    signs: Floats
-    least: Floats
-    most: Floats
-    weights: Floats
-    residuals: Floats  # up to date only for the rows in play
-    from_capped: Floats  # the part of the weighted sum that comes from rows at the full cost
-
-
-def no_lines(x: Floats, radial: bool, gamma: float, slots: int) -> Lines:
-    """With room for `slots` lines, two or more."""
-    n = len(x)
-    squares = np.cumsum(x * x, axis=1)[:, -1].copy()
-    kept = np.empty((slots, n), np.float32)
-    nobody = np.full(slots, -1)
-    columns = np.ascontiguousarray(x.T)
-    return Lines(x, columns, squares, radial, gamma, kept, nobody, np.full(n, -1), np.empty(n))
-
-
-@outlined
-def _compute_line(lines: Lines, row: int, spared: int) -> None:
-    slot = row % len(lines.owners)
-    if lines.owners[slot] == spared:
-        slot = (slot + 1) % len(lines.owners)
-    if lines.owners[slot] >= 0:
-        lines.slots[lines.owners[slot]] = -1
-    lines.owners[slot] = row
-    lines.slots[row] = slot
-    products(lines.x[row], lines.columns, lines.scratch)
-    for other in range(len(lines.scratch)):
-        value = lines.scratch[other]
-        if lines.radial:
-            value = math.exp(-lines.gamma * (lines.squares[row] + lines.squares[other] - 2 * value))
-        lines.kept[slot, other] = value
+    Gives the weights (n,), the decision values' offset, and whether it converged.
+    """
+    count = len(rows)
+    order = np.zeros(padded(count), np.uint32)
+    order[:count] = rows
+    state = np.zeros((FIELDS, len(order)))
+    state[CAP, :count] = caps[rows]
+    state[OWN, :count] = 1.0 if lines.radial else lines.squares[rows]
+    weights = np.zeros(len(caps))
+    from_capped = np.zeros(len(caps))
+    offset, converged = _optimise(
+        lines, order, state, from_capped, count, float(tolerance), most_steps
+    )
+    weights[order[:count]] = state[WEIGHT, :count]
+    return weights, offset, converged
 
 
 @step
-def _slot(lines: Lines, row: int, spared: int) -> int:
-    """Of a row's kernels with all rows. The line of the `spared` row stays where it is."""
-    if lines.slots[row] < 0:
-        _compute_line(lines, row, spared)
-    return int(lines.slots[row])
+def _mark(state: Floats, place: int) -> None:
+    """Note which ways the weight of a row in play can move."""
+    weight = state[WEIGHT, place]
+    cap = state[CAP, place]
+    state[NO_TAKER, place] = 0.0 if weight < 0 or weight < cap else math.inf
+    state[NO_GIVER, place] = 0.0 if weight > 0 or weight > cap else math.inf
 
 
 @step
-def _curvature(lines: Lines, one: int, other: int, between: float) -> float:
-    own = 2.0 if lines.radial else lines.squares[one] + lines.squares[other]
-    curvature = own - 2.0 * between
-    return curvature if curvature > 0 else FLAT_CURVATURE
-
-
-@outlined
-def _extremes(state: _State, active: int) -> tuple[int, float, float]:
-    """The row that can gain with the highest residual, that residual, and the lowest of a giver."""
-    taker = -1
-    highest = -math.inf
-    lowest = math.inf
-    for row in state.order[:active]:
-        residual = state.residuals[row]
-        if residual >= highest and state.weights[row] < state.most[row]:
-            taker = row
-            highest = residual
-        if residual < lowest and state.weights[row] > state.least[row]:
-            lowest = residual
-    return taker, highest, lowest
+def _last_with(state: Floats, active: int, score: float) -> int:
+    """The last place that has the highest score, which is given."""
+    first = (active - 1) // WIDTH * WIDTH
+    while as_bits(load(state[SCORE], first) >= score) == 0:
+        first -= WIDTH
+    place = first + WIDTH - 1
+    while state[SCORE, place] != score:
+        place -= 1
+    return place
 
 
 @step
-def _best_giver(lines: Lines, state: _State, active: int, taker: int) -> int:
-    line = lines.kept[_slot(lines, taker, taker)]
-    giver = -1
-    best = -math.inf
-    for row in state.order[:active]:
-        gap = state.residuals[taker] - state.residuals[row]
-        if gap > 0 and state.weights[row] > state.least[row]:
-            gain = gap * gap / _curvature(lines, taker, row, line[row])
-            if gain >= best:
-                giver = row
-                best = gain
-    return giver
+def _extremes(state: Floats, active: int) -> tuple[float, float]:
+    """The highest residual of a row that can gain, which is its score, and a giver's lowest."""
+    highest = filled(-math.inf)
+    lowest = filled(math.inf)
+    for first in range(0, active, WIDTH):
+        residuals = load(state[RESIDUAL], first)
+        of_takers = residuals - load(state[NO_TAKER], first)
+        of_givers = residuals + load(state[NO_GIVER], first)
+        store(state[SCORE], first, of_takers)
+        highest = where(of_takers > highest, of_takers, highest)
+        lowest = where(lowest > of_givers, of_givers, lowest)
+    return largest(highest), -largest(lowest * -1.0)
 
 
 @step
-def _new_weights(state: _State, taker: int, giver: int, amount: float) -> tuple[float, float]:
-    """After moving `amount`, or as much of it as the two rows' limits allow."""
-    total = state.weights[taker] + state.weights[giver]
-    taken = state.weights[taker] + amount
-    left = state.weights[giver] - amount
-    most = state.most[taker]
-    least = state.least[giver]
-    # If both would reach their limits at once, the class decides which one kernlab checks.
-    if total > most + least or (total == most + least and state.signs[taker] < 0):
+def _score_givers(line: Floats, order: Ints, state: Floats, active: int, taker: int) -> float:
+    """By what a step with the taker, whose line this is, would gain. Gives the highest score."""
+    own = state[OWN, taker]
+    residual = filled(state[RESIDUAL, taker])
+    zero = filled(0.0)
+    best = filled(-1.0)
+    for first in range(0, active, WIDTH):
+        between = widened(gather(line, order, first))
+        store(state[OF_TAKER], first, between)
+        curvatures = load(state[OWN], first) + own - (between + between)
+        gaps = residual - (load(state[RESIDUAL], first) + load(state[NO_GIVER], first))
+        gains = gaps * gaps / where(curvatures > zero, curvatures, filled(FLAT_CURVATURE))
+        gains = where(gaps > zero, gains, filled(-1.0))
+        store(state[SCORE], first, gains)
+        best = where(gains > best, gains, best)
+    return largest(best)  # type: ignore[no-any-return]
+
+
+@step
+def _new_weights(state: Floats, taker: int, giver: int) -> tuple[float, float]:
+    """After moving the best amount, or as much of it as the two rows' limits allow."""
+    curvature = state[OWN, giver] + state[OWN, taker] - 2 * state[OF_TAKER, giver]
+    gap = state[RESIDUAL, taker] - state[RESIDUAL, giver]
+    amount = gap / (curvature if curvature > 0 else FLAT_CURVATURE)
+    total = state[WEIGHT, taker] + state[WEIGHT, giver]
+    taken = state[WEIGHT, taker] + amount
+    left = state[WEIGHT, giver] - amount
+    most = state[CAP, taker] if state[CAP, taker] > 0 else 0.0
+    least = state[CAP, giver] if state[CAP, giver] < 0 else 0.0
+    # If both would reach their limits at once, the taker's class decides which one R checks.
+    if total > most + least or (total == most + least and most == 0):
         return (most, total - most) if taken > most else (taken, left)
     return (total - least, least) if left < least else (taken, left)
 
 
 @step
-def _set_weight(state: _State, row: int, weight: float, line: Singles) -> None:
-    cap = state.least[row] + state.most[row]
-    was_capped = abs(state.weights[row]) >= abs(cap)
-    state.weights[row] = weight
-    if was_capped != (abs(weight) >= abs(cap)):
-        change = -cap if was_capped else cap
-        for other in range(len(line)):
-            state.from_capped[other] += change * line[other]
+def _move(
+    lines: Lines, order: Ints, state: Floats, from_capped: Floats, active: int, taker: int
+) -> None:
+    line = lines.kept[slot_of(lines, order[taker])]
+    giver = _last_with(state, active, _score_givers(line, order, state, active, taker))
+    taken, left = _new_weights(state, taker, giver)
+    rise = taken - state[WEIGHT, taker]
+    fall = left - state[WEIGHT, giver]
+    line = lines.kept[slot_of(lines, order[giver])]
+    for first in range(0, active, WIDTH):
+        change = load(state[OF_TAKER], first) * rise + widened(gather(line, order, first)) * fall
+        store(state[RESIDUAL], first, load(state[RESIDUAL], first) - change)
+    for place, weight in ((taker, taken), (giver, left)):
+        short_loop()
+        cap = state[CAP, place]
+        was_capped = abs(state[WEIGHT, place]) >= abs(cap)
+        state[WEIGHT, place] = weight
+        _mark(state, place)
+        if was_capped != (abs(weight) >= abs(cap)):
+            line = lines.kept[slot_of(lines, order[place])]
+            share = -cap if was_capped else cap
+            for row in range(len(from_capped)):
+                from_capped[row] += share * line[row]
 
 
 @step
-def _move(lines: Lines, state: _State, active: int, taker: int) -> None:
-    giver = _best_giver(lines, state, active, taker)
-    of_taker = lines.kept[_slot(lines, taker, taker)]
-    of_giver = lines.kept[_slot(lines, giver, taker)]
-    gap = state.residuals[taker] - state.residuals[giver]
-    amount = gap / _curvature(lines, taker, giver, of_taker[giver])
-    taken, left = _new_weights(state, taker, giver, amount)
-    rise = taken - state.weights[taker]
-    fall = left - state.weights[giver]
-    for row in state.order[:active]:
-        state.residuals[row] -= of_taker[row] * rise + of_giver[row] * fall
-    _set_weight(state, taker, taken, of_taker)
-    _set_weight(state, giver, left, of_giver)
-
-
-@step
-def _is_free(state: _State, row: int) -> bool:
-    return state.least[row] < state.weights[row] < state.most[row]  # type: ignore[no-any-return]
+def _is_free(state: Floats, place: int) -> bool:
+    return state[NO_TAKER, place] + state[NO_GIVER, place] == 0  # type: ignore[no-any-return]
 
 
 @outlined
-def _bring_all_back(lines: Lines, state: _State, active: int) -> int:
-    """Update the residuals of the rows that were set aside. Gives the number now in play."""
-    aside = state.order[active:]
-    for row in aside:
-        state.residuals[row] = state.signs[row] - state.from_capped[row]
-    for free in state.order[:active]:
-        if len(aside) and _is_free(state, free):
-            line = lines.kept[_slot(lines, free, free)]
-            for row in aside:
-                state.residuals[row] -= state.weights[free] * line[row]
-    return len(state.order)
+def _bring_in(
+    lines: Lines, order: Ints, state: Floats, from_capped: Floats, active: int, count: int
+) -> None:
+    """Put all rows in play, and update the residuals of those that were not."""
+    for place in range(active, state.shape[1]):
+        short_loop()
+        sign = 1.0 if state[CAP, place] > 0 else -1.0
+        state[RESIDUAL, place] = sign - from_capped[order[place]]
+        _mark(state, place)  # This bars the places that fill the last block, whose cap is 0.
+    for free in range(active):
+        if active < count and _is_free(state, free):
+            line = lines.kept[slot_of(lines, order[free])]
+            for place in range(active, count):
+                short_loop()
+                state[RESIDUAL, place] -= state[WEIGHT, free] * line[order[place]]
 
 
 @step
-def _is_settled(state: _State, row: int, highest: float, lowest: float) -> bool:
-    if state.weights[row] >= state.most[row]:
-        return bool(state.residuals[row] > highest)
-    return bool(state.weights[row] <= state.least[row] and state.residuals[row] < lowest)
+def _is_settled(state: Floats, place: int, highest: float, lowest: float) -> bool:
+    if state[NO_TAKER, place] > 0:
+        return state[RESIDUAL, place] > highest  # type: ignore[no-any-return]
+    return state[NO_GIVER, place] > 0 and state[RESIDUAL, place] < lowest  # type: ignore[no-any-return]
 
 
 @step
-def _set_aside(state: _State, active: int, highest: float, lowest: float) -> int:
+def _set_aside(order: Ints, state: Floats, active: int, highest: float, lowest: float) -> int:
     """Swap each settled row with the last unsettled one. Gives the number still in play."""
-    order = state.order
-    place = 0
+    place = np.int64(0)  # A bare 0 would have Numba compile `_is_settled` twice.
     while place < active:
-        if not _is_settled(state, order[place], highest, lowest):
+        if not _is_settled(state, place, highest, lowest):
             place += 1
             continue
         active -= 1
-        if not _is_settled(state, order[active], highest, lowest):
+        if not _is_settled(state, active, highest, lowest):
             order[place], order[active] = order[active], order[place]
+            for field in state:
+                short_loop()
+                field[place], field[active] = field[active], field[place]
+        state[NO_TAKER, active] = math.inf
+        state[NO_GIVER, active] = math.inf
     return active
 
 
 @step
-def _offset(state: _State) -> float:
+def _offset(state: Floats, highest: float, lowest: float) -> float:
     """The mean residual of the free rows or, without any, the middle of what the others allow."""
     total = 0.0
     count = 0
-    for row in state.order:
-        if _is_free(state, row):
-            total += state.residuals[row]
+    for place in range(state.shape[1]):
+        if _is_free(state, place):
+            total += state[RESIDUAL, place]
             count += 1
-    _, highest, lowest = _extremes(state, len(state.order))
     return total / count if count else (highest + lowest) / 2
 
 
-def solve(
-    lines: Lines, rows: Ints, signs: Floats, cost: float, tolerance: float, most_steps: int
-) -> tuple[Floats, float, bool]:
-    """Fit to `rows`. Gives weights (n,), the decision values' offset, and whether it converged."""
-    least = np.minimum(signs * cost, 0)
-    most = np.maximum(signs * cost, 0)
-    n = len(signs)
-    state = _State(rows.copy(), signs, least, most, np.zeros(n), signs.copy(), np.zeros(n))
-    return state.weights, *_optimise(lines, state, tolerance, most_steps)
-
-
 @kernel
-def _optimise(lines: Lines, state: _State, tolerance: float, most_steps: int) -> tuple[float, bool]:
-    active = len(state.order)
-    interval = min(active, LONGEST_INTERVAL)
+def _optimise(
+    lines: Lines,
+    order: Ints,
+    state: Floats,
+    from_capped: Floats,
+    count: int,
+    tolerance: float,
+    most_steps: int,
+) -> tuple[float, bool]:
+    """`order` has the row in each place.
+
+    `from_capped` (n,) is, by row, the part of the weighted sum that comes from rows at their cap.
+    """
+    interval = min(count, LONGEST_INTERVAL)
     next_shrinking = interval
     was_near = False
-    for steps in range(most_steps):
-        if steps == next_shrinking:
+    steps = 0
+    active = count
+    _bring_in(lines, order, state, from_capped, np.int64(0), count)
+    while True:
+        highest, lowest = _extremes(state, active)
+        if steps == next_shrinking and steps < most_steps:
             next_shrinking += interval
-            _, highest, lowest = _extremes(state, active)
             if not was_near and highest - lowest <= 10 * tolerance:
                 was_near = True
-                active = _bring_all_back(lines, state, active)
-            active = _set_aside(state, active, highest, lowest)
-        taker, highest, lowest = _extremes(state, active)
-        if highest - lowest < tolerance:
-            active = _bring_all_back(lines, state, active)
-            taker, highest, lowest = _extremes(state, active)
-            if highest - lowest < tolerance:
-                return _offset(state), True
+                _bring_in(lines, order, state, from_capped, active, count)
+                active = count
+            active = _set_aside(order, state, active, highest, lowest)
+        elif highest - lowest >= tolerance and steps < most_steps:
+            _move(lines, order, state, from_capped, active, _last_with(state, active, highest))
+            steps += 1
+        elif active < count:
+            _bring_in(lines, order, state, from_capped, active, count)
+            active = count
             next_shrinking = steps + 1
-        _move(lines, state, active, taker)
-    _bring_all_back(lines, state, active)
-    return _offset(state), False
+        else:
+            return _offset(state, highest, lowest), steps < most_steps

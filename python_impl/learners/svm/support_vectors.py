@@ -9,6 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from python_impl.arrays import Flags, Floats, Ints
 from python_impl.estimator.classifier import FailedFitError, TwoClassEstimator
+from python_impl.learners.svm import smo
+from python_impl.learners.svm.kernel_matrix import no_lines
 from python_impl.rbase.moments import centres_and_spreads
 from python_impl.settings import Range
 
@@ -59,19 +61,15 @@ class Machine(NamedTuple):
     converged: bool
 
 
-class Solution(NamedTuple):
-    """A solver's part of a `Machine`."""
-
-    rows: Ints
-    weights: Floats
-    rho: float
-    converged: bool
-
-
 class Problem:
-    """Scaled rows x (n, p), to any part of which a machine can be fitted."""
+    """Scaled rows x (n, p), to any part of which a machine can be fitted as libsvm fits it.
 
-    def __init__(self, x: Floats, positive: Flags, kernel: Kernel, tolerance: float) -> None:
+    `costs` are those of the positive class and of the other.
+    """
+
+    def __init__(
+        self, x: Floats, positive: Flags, kernel: Kernel, tolerance: float, costs: Floats
+    ) -> None:
         longest = np.einsum("ij,ij->i", x, x).max()
         if not longest < (np.finfo(float).max / 4 if kernel.radial else _LARGEST_KERNEL):
             raise FailedFitError("The kernel overflowed; rescale the features.")
@@ -79,17 +77,25 @@ class Problem:
         self.positive = positive
         self._kernel = kernel
         self._tolerance = tolerance
+        self._caps = np.where(positive, costs[0], -costs[1])
+        self._lines = no_lines(x, *kernel)
 
     def solved(self, rows: Ints) -> Machine:
         """Fit to these rows, of both classes. Their order within a class breaks ties."""
-        support, weights, rho, converged = self._solution(rows)
-        if not (len(support) and np.isfinite(weights).all() and np.isfinite(rho)):
+        for_solver, listed = self._orders(rows)
+        weights, offset, converged = smo.solve(
+            self._lines, for_solver, self._caps, self._tolerance, MOST_STEPS
+        )
+        support = listed[(weights * np.sign(self._caps))[listed] > 0]
+        if not (len(support) and np.isfinite(weights).all() and np.isfinite(offset)):
             raise FailedFitError("The solver found no support vectors; rescale the features.")
         columns = np.ascontiguousarray(self.x[support].T)
-        return Machine(self._kernel, support, columns, weights, rho, converged)
+        return Machine(self._kernel, support, columns, weights[support], -offset, converged)
 
-    def _solution(self, rows: Ints) -> Solution:
-        raise NotImplementedError
+    def _orders(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The rows as the solver gets them, and as the support vectors among them are listed."""
+        positive_first = rows[np.argsort(~self.positive[rows], kind="stable")]
+        return positive_first, positive_first
 
 
 class SupportVectorEstimator(TwoClassEstimator):
