@@ -4,12 +4,13 @@ Objects are taken one by one, so that a model or a function beside the table, or
 it, does no harm.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import pandas as pd
 
 from harness.errors import HarnessError, listed
-from harness.tables.files.r_objects import VECTORS, RObject, parsed_object
+from harness.tables.files.r_objects import VECTORS, RFrame, RObject, parsed_object
 from harness.tables.files.sheet import DATES, Odd, Sheet, TrueNumber, matching, refuse_several
 from harness.tables.files.transposing import outcome_heads_a_row
 
@@ -52,24 +53,20 @@ def _described(found: RObject) -> str:
 
 
 def _sheet(found: RObject) -> Sheet | None:
-    if found.type == "VEC" and "data.frame" in found.classes:
-        return _data_frame(found)
+    if frame := found.frame():
+        return _data_frame(frame)
     is_matrix = found.type in VECTORS and len(found.listing("dim")) == 2
     return _matrix(found) if is_matrix and "dimnames" in found.attributes else None
 
 
-def _data_frame(frame: RObject) -> Sheet:
-    row_names = frame.listing("row.names")
-    count = len(row_names)
-    if count == 2 and pd.isna(row_names[0]):  # R's shorthand for 1 to n
-        count = abs(int(row_names[1]))
-        row_names = []
-    columns = frame.items()
-    names = _names(frame.listing("names") or [None] * len(columns))
+def _data_frame(frame: RFrame) -> Sheet:
+    row_names = frame.row_names.values().tolist() if frame.row_names else []
+    columns = frame.columns
+    names = _names(frame.names)
     return Sheet(
         names,
-        [_column(each, count) for each in columns],
-        range(1, count + 1),
+        [_column(each, frame.rows) for each in columns],
+        range(1, frame.rows + 1),
         "row",
         [
             f"The contrasts that R stored with column {name!r} are not used."
@@ -112,7 +109,7 @@ def _as_before_cbind(text: str | None) -> str | None:
     return text
 
 
-def _names(texts: list[str | None]) -> list[str]:
+def _names(texts: Iterable[str | None]) -> list[str]:
     return [(text or "").strip() for text in texts]
 
 
@@ -130,18 +127,17 @@ def _column(column: RObject, count: int) -> pd.Series | Odd:
     if len(values) != count:  # scale() leaves a matrix too, but of one column.
         return Odd("a matrix" if "dim" in column.attributes else _described(column))
     if "factor" in column.classes:
-        return _factor(column, values)
+        return _factor(column)
     declared_missing = values.isin(column.listing("na_values"))
     if missing_range := column.listing("na_range"):
         declared_missing |= values.between(*missing_range)
     return values.mask(declared_missing)
 
 
-def _factor(column: RObject, positions: pd.Series) -> pd.Series | Odd:
+def _factor(column: RObject) -> pd.Series | Odd:
     levels = column.listing("levels")
     if None in levels:
         return Odd("a factor that has NA as a level", "Give that level a name")
     if len(set(levels)) < len(levels):
         return Odd("a factor that has one level twice", "Rename one")
-    codes = positions.fillna(0).astype(int) - 1
-    return pd.Series(pd.Categorical.from_codes(codes, levels, "ordered" in column.classes))
+    return pd.Series(pd.Categorical.from_codes(column.codes(), levels, "ordered" in column.classes))

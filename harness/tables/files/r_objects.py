@@ -17,6 +17,7 @@ from rdata.parser._xdr import ParserXDR
 
 from harness.tables.files.r_spelling import as_character
 from harness.tables.files.unpacking import check_size
+from python_impl.arrays import Flags, Floats, Ints
 
 VECTORS = ("LGL", "INT", "REAL", "STR")
 # Fitted models hold types that rdata does not know. Each is saved just like one that it knows: the
@@ -62,15 +63,52 @@ class RObject:
         if self.type == "STR":
             return pd.Series([self._text(each) for each in value], dtype=object)
         if self.type == "REAL" and "integer64" in self.classes:
-            # bit64 keeps a whole number in the bits of a double, and the smallest means NA.
-            whole = value.view(np.int64)
-            return pd.Series(whole, dtype="Int64").mask(whole == np.iinfo(np.int64).min)
+            whole, missing = self.whole_numbers()
+            return pd.Series(whole, dtype="Int64").mask(missing)
         kind = "boolean" if self.type == "LGL" else float
         return pd.Series(np.ma.getdata(value), dtype=kind).mask(np.ma.getmaskarray(value))
+
+    def numbers(self) -> Floats:
+        """NA and NaN alike are NaN."""
+        value = self.parsed.value
+        numbers = np.asarray(np.ma.getdata(value), np.float64)
+        return np.where(np.ma.getmaskarray(value) | np.isnan(numbers), np.nan, numbers)
+
+    def whole_numbers(self) -> tuple[Ints, Flags]:
+        """Of an integer64, and which are NA. bit64 keeps each in the bits of a double."""
+        whole = self.parsed.value.view(np.int64)
+        return whole, whole == np.iinfo(np.int64).min
+
+    def codes(self) -> Ints:
+        """A factor's positions among its levels, from 0; -1 for NA."""
+        return np.nan_to_num(self.numbers()).astype(np.int64) - 1
+
+    def frame(self) -> "RFrame | None":
+        """None if it is no data frame."""
+        if self.type != "VEC" or "data.frame" not in self.classes:
+            return None
+        columns = self.items()
+        names = [name or "" for name in self.listing("names") or [None] * len(columns)]
+        row_names = self.attributes.get("row.names")
+        if row_names is None:
+            return RFrame(names, columns, 0, None)
+        rows = len(row_names.parsed.value)
+        # R's shorthand for 1 to n is NA and n, with either sign.
+        if row_names.type != "STR" and rows == 2 and np.isnan(row_names.numbers()[0]):
+            return RFrame(names, columns, abs(int(row_names.numbers()[1])), None)
+        return RFrame(names, columns, rows, row_names)
 
     def _text(self, parsed: Any) -> str | None:
         text = convert_char(parsed, default_encoding=self.encoding)
         return text.decode(errors="backslashreplace") if isinstance(text, bytes) else text
+
+
+@dataclass(frozen=True)
+class RFrame:
+    names: list[str]
+    columns: list[RObject]
+    rows: int
+    row_names: RObject | None  # None for 1 to n
 
 
 class _Parser(ParserXDR):  # type: ignore[misc]

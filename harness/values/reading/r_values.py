@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harness.tables.files.r_objects import RObject
+from harness.tables.files.r_objects import RFrame, RObject
 from harness.values import building
 from harness.values.forms import (
     NEEDS_R,
@@ -43,8 +43,9 @@ def value_of_r(found: RObject) -> Value:
         return Entries({k: Array.of(Kind.NUMBER, each) for k, each in halves.items()}, True)
     if found.type != "VEC":
         return NEEDS_R
-    if "data.frame" in classes:
-        return _frame(found)
+    if frame := found.frame():
+        # Without row names R counts no rows, whatever the columns hold.
+        return _frame(frame) if "row.names" in found.attributes else NEEDS_R
     if classes and classes[0] in _OURS:
         return _OURS[classes[0]](dict(zip(found.listing("names"), found.items(), strict=True)))
     return NEEDS_R if set(classes) - {"list", "AsIs"} else _entries(found)
@@ -61,21 +62,16 @@ def _entries(found: RObject) -> Value:
     return Entries(building.under_unique_names(filled, map(value_of_r, items)), True)
 
 
-def _frame(found: RObject) -> Value:
-    row_names = found.attributes["row.names"]
-    labels = _labels(row_names)
-    rows = len(row_names.parsed.value)
-    if row_names.type != "STR" and rows == 2 and np.isnan(labels[0]):  # R's shorthand for 1 to n
-        rows = abs(int(labels[1]))
-        labels = None
+def _frame(found: RFrame) -> Value:
     names = []
     columns: list[Value] = []
-    for name, item in zip(found.listing("names"), found.items(), strict=True):
+    for name, item in zip(found.names, found.columns, strict=True):
         for suffix, column in _columns(value_of_r(item)).items():
-            names.append(f"{name or ''}{suffix}")
+            names.append(name + suffix)
             columns.append(column)
-    frame = Frame(building.under_unique_names(names, columns), rows, labels)
-    return building.too_large(rows * len(columns)) or frame
+    labels = _labels(found.row_names) if found.row_names else None
+    frame = Frame(building.under_unique_names(names, columns), found.rows, labels)
+    return building.too_large(found.rows * len(columns)) or frame
 
 
 def _columns(value: Value) -> dict[str, Value]:
@@ -95,13 +91,11 @@ def _vector(found: RObject) -> Array:
     if found.type == "STR":
         return Array.of(Kind.TEXT, texts(found.values()))
     if "integer64" in classes:
-        whole = found.parsed.value.view(np.int64)
-        return building.whole_numbers(whole, whole == np.iinfo(np.int64).min)
-    numbers = _numbers(found)
+        return building.whole_numbers(*found.whole_numbers())
     if "factor" in classes:
         levels = [level or ("" if level == "" else "<NA>") for level in found.listing("levels")]
-        codes = np.nan_to_num(numbers).astype(np.int64) - 1
-        return building.factor(codes, levels, "ordered" in classes)
+        return building.factor(found.codes(), levels, "ordered" in classes)
+    numbers = found.numbers()
     if "Date" in classes:
         return Array.of(Kind.CLOCK, numbers * _SECONDS["days"])
     if "POSIXct" in classes:
@@ -110,12 +104,6 @@ def _vector(found: RObject) -> Array:
         seconds = numbers * _SECONDS[found.listing("units")[0]]
         return Array({Kind.DURATION: seconds, Kind.NUMBER: numbers}, numbers.shape)
     return building.logicals(numbers) if found.type == "LGL" else Array.of(Kind.NUMBER, numbers)
-
-
-def _numbers(found: RObject) -> np.ndarray:
-    value = found.parsed.value
-    numbers = np.asarray(np.ma.getdata(value), np.float64)
-    return np.where(np.ma.getmaskarray(value) | np.isnan(numbers), np.nan, numbers)
 
 
 def _times(seconds: np.ndarray, zone: str | None) -> Array:
@@ -147,11 +135,11 @@ def _shaped(vector: Array, found: RObject) -> Array:
 
 
 def _labels(found: RObject) -> Flat:
-    return building.labels_of(texts(found.values())) if found.type == "STR" else _numbers(found)
+    return building.labels_of(texts(found.values())) if found.type == "STR" else found.numbers()
 
 
 def _packed_texts(fields: dict[str, RObject]) -> Array:
-    missing = _numbers(fields["missing"]) == 1
+    missing = fields["missing"].numbers() == 1
     joined = (fields["bytes"].parsed.value or b"").decode(errors="backslashreplace")
     flat = pc.split_pattern(texts([joined]), "\0").flatten()[: len(missing)]
     return _shaped(
