@@ -8,13 +8,13 @@ import pandas as pd
 from harness.errors import HarnessError
 from harness.study.data import Patients
 from harness.tables.columns import Column, Factor
+from harness.tables.files.missing import MISSING_CODES
 from harness.tables.files.sheet import Odd, Sheet, cell_text
 from harness.tables.headings import holds_row_names
 from harness.tables.identifiers import Identifiers
 from python_impl.arrays import Ints
 
 FEWEST_UNASKED = 8  # Fewer groups are more likely hospitals or batches than patients.
-_NO_CODE = {"", "na", "nan", "n/a", "<na>", "#n/a", "null"}
 
 
 def named_patients(sheet: Sheet, number: int) -> Patients:
@@ -52,7 +52,7 @@ def likely_patients(
 def _as_factor(series: pd.Series) -> Factor:
     """Codes that differ only in letter case, or as 7 and 7.0 do, are one patient's."""
     cells = [cell_text(cell).casefold().removesuffix(".0") for cell in series.tolist()]
-    missing = series.isna().to_numpy() | np.array([cell in _NO_CODE for cell in cells])
+    missing = series.isna().to_numpy() | np.array([cell in MISSING_CODES for cell in cells])
     return Factor.of_texts(cells, missing, may_be_logical=False)
 
 

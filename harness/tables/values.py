@@ -11,6 +11,7 @@ import pandas as pd
 
 from harness.errors import listed
 from harness.tables.columns import Column, Factor, as_text, numbers_of
+from harness.tables.files.missing import ANY_MISSING, MISSING_LEVELS
 from harness.tables.files.sheet import Odd, Sheet, cell_text
 from harness.tables.headings import Hint, hint_of
 from harness.tables.marks import NumberReader, UnclearError, has_mark
@@ -18,9 +19,6 @@ from harness.tables.measurements import FEW_LEVELS, why_no_levels
 from harness.tables.problems import Problem, option
 from harness.tables.spellings import look_alikes
 
-MISSING = {"", "na", "nan", "n/a", "<na>", "null", "nat", "missing", ".", "?", "-"}
-MISSING |= {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}  # a spreadsheet's
-_MISSING_TEXTS = {"", "NA", "NaN", "<NA>", "#N/A"}
 # Beside one of these, a minus is a test's result.
 _PLUS = re.compile(r"\(?(\d\s?)?\++\)?|\+/?-|±|trace", re.I)
 _NO_ANSWER = re.compile(
@@ -101,7 +99,7 @@ class Interpreter:
 
     def _of_cells(self, cells: list[str], missing: np.ndarray, is_text: bool) -> Column | None:
         distinct = set(cells)
-        marks = {cell for cell in distinct if cell.casefold() in MISSING}
+        marks = {cell for cell in distinct if cell.casefold() in ANY_MISSING}
         if "-" in marks and any(map(_PLUS.fullmatch, distinct)):
             marks.remove("-")
         marked = missing | _among(cells, marks)
@@ -123,8 +121,8 @@ class Interpreter:
             if mark == ",":
                 self.sheet.notes.append("Commas in numbers are read as decimal marks.")
             return numbers
-        if self.as_frame or self.is_kept:  # Among texts, "missing" or "?" may well be a level.
-            marked = missing | _among(cells, _MISSING_TEXTS)
+        if self.as_frame or self.is_kept:
+            marked = missing | _among(cells, MISSING_LEVELS)
         return Factor.of_texts(cells, marked, may_be_logical=True)
 
     def _refuse_unclear(self, cells: list[str], unclear: UnclearError) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import normalize
 
+from harness.tables.files.missing import WRITTEN_MISSING
 from harness.tables.files.sheet import TrueNumber
 
 Row = tuple[int, list[str]]
@@ -12,7 +13,6 @@ Row = tuple[int, list[str]]
 Rows = list[Row]
 
 SAMPLE_ROWS = 100
-MISSING = ["", "NA", "NaN", "nan", "<NA>", "NaT", "#N/A"]
 _NUMBER = re.compile(r"[-+]?(?=[.,]*\d)[\d.,]+(e[-+]?\d+)?", re.I)
 
 
@@ -61,7 +61,7 @@ def is_number(cell: str) -> bool:
 def holds_numbers(rows: Rows, column: int) -> bool:
     """Whether that column has numbers, and else only missing values."""
     found = [cells[column] for _, cells in rows[:SAMPLE_ROWS] if column < len(cells)]
-    known = [cell for cell in found if cell not in MISSING]
+    known = [cell for cell in found if cell not in WRITTEN_MISSING]
     return bool(known) and all(map(is_number, known))
 
 

@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harness.tables.files.cells import MISSING
+from harness.tables.files.missing import WRITTEN_MISSING
 from harness.tables.marks import NumberReader, shows_decimal_comma
 from harness.values.building import logicals
 from harness.values.forms import Array, Flat, Kind, texts
 from harness.values.reading import long_numbers
 from python_impl.arrays import Floats
 
-_MISSING = texts(MISSING)
+_MISSING = texts(sorted(WRITTEN_MISSING))
 _LOGICALS = texts(["FALSE", "False", "false", "TRUE", "True", "true"])
 _FIRST = 100  # cells, on which each reading is tried first
 _ZONE = r"(Z| ?UTC|[-+]\d\d:?\d\d)$"

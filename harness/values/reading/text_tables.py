@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from harness.tables.files import layouts, separators, strays
-from harness.tables.files.cells import MISSING, SAMPLE_ROWS, Rows, has_a_column_of_numbers
+from harness.tables.files.cells import SAMPLE_ROWS, Rows, has_a_column_of_numbers
 from harness.tables.files.formats import in_utf_8
+from harness.tables.files.missing import WRITTEN_MISSING
 from harness.tables.files.sheet import Sheet
 from harness.values.forms import Flat, texts
 from harness.values.reading.raw_table import Margins, RawTable
@@ -138,7 +139,7 @@ class _Bounds:
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(numbered, pa.large_string()),
                 check_utf8=False,  # It has been decoded.
-                null_values=MISSING,
+                null_values=sorted(WRITTEN_MISSING),
                 strings_can_be_null=True,
                 quoted_strings_can_be_null=False,
             ),
