@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harness.verdicts.intervals import Estimate, Verdict, worst
+from harness.verdicts.intervals import Estimate, Verdict
 from python_impl.arrays import Floats
 
 NOISE_RATIO = 1.25
@@ -91,7 +91,6 @@ class Measurement:
     systematic: Estimate  # squared
     r_variance: Estimate
     python_variance: Estimate
-    log_ratio: Estimate  # of Python's noise to R's
 
     @classmethod
     def of(cls, probes: Sequence[Fits], margin: float, prevalence: float) -> "Measurement":
@@ -102,7 +101,6 @@ class Measurement:
             _skewed(np.array([probe.systematic for probe in probes])),
             _skewed(r),
             _skewed(python),
-            log_ratio(python, r),
         )
 
     @property
@@ -134,20 +132,6 @@ class Measurement:
         outside = self.systematic.outside(-math.inf, limit, tail)
         return Verdict.DISAGREE if outside else Verdict.INCONCLUSIVE
 
-    def noise_verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
-        if self.obstacle(r_is_deterministic):
-            return Verdict.INCONCLUSIVE
-        if self.r_noise < NO_NOISE:
-            return self.python_variance.verdict(-math.inf, self.margin**2, tail)
-        if max(self.r_noise, self.python_noise) < self.margin / 10:
-            return Verdict.AGREE
-        return self.log_ratio.verdict(-math.log(NOISE_RATIO), math.log(NOISE_RATIO), tail)
-
-    def verdict(self, r_is_deterministic: bool, tail: float) -> Verdict:
-        """Of these probes alone."""
-        systematic = self.systematic_verdict(self.obstacle(r_is_deterministic), tail)
-        return worst([systematic, self.noise_verdict(r_is_deterministic, tail)])
-
 
 def scaled_margin(margin: float, prevalence: float) -> float:
     return margin * 2 * math.sqrt(prevalence * (1 - prevalence))
@@ -160,11 +144,3 @@ def _skewed(values: Floats) -> Estimate:
     skewness = float(np.mean((deviations / spread) ** 3)) if spread > 0 else 0.0
     root = math.sqrt(len(values))
     return replace(mean, skew=max(skewness, 0) / root, feared_skew=LEAST_SKEWNESS / root)
-
-
-def log_ratio(python: Floats, r: Floats) -> Estimate:
-    """The log of the ratio of two noises, from paired variances, by the delta method."""
-    if not (python.mean() > 0 and r.mean() > 0):
-        return Estimate(math.nan, math.nan, 0)
-    spread = Estimate.of((python / python.mean() - r / r.mean()) / 2)
-    return replace(spread, value=math.log(python.mean() / r.mean()) / 2)

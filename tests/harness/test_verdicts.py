@@ -13,6 +13,7 @@ from harness.study.replies import Reply
 from harness.verdicts.curve import Point
 from harness.verdicts.exact import Gap, exactness
 from harness.verdicts.intervals import Estimate, Verdict, disagree_tail, worst
+from harness.verdicts.one_design import design_verdict
 from harness.verdicts.predictions import Fits, Measurement
 
 MARGIN = 0.01
@@ -112,6 +113,10 @@ def probes(shift=0.0, r_noise=0.017, python_noise=0.017, count=30, random=None):
     ]
 
 
+def judged(fits, known_deterministic, prevalence=0.5):
+    return design_verdict(fits, Measurement.of(fits, MARGIN, prevalence), known_deterministic, TAIL)
+
+
 @pytest.mark.parametrize(
     ("arguments", "known_deterministic", "expected"),
     [
@@ -129,27 +134,25 @@ def probes(shift=0.0, r_noise=0.017, python_noise=0.017, count=30, random=None):
     ],
 )
 def test_prediction_verdicts(arguments, known_deterministic, expected):
-    assert (
-        Measurement.of(probes(**arguments), MARGIN, 0.5).verdict(known_deterministic, TAIL)
-        is expected
-    )
+    assert judged(probes(**arguments), known_deterministic) is expected
+
+
+def test_one_probe_that_holds_all_the_noise_does_not_show_it_to_be_equal():
+    """Its two variances are equal by chance, and each rests on two seeds."""
+    loud = np.array([[0.4] * 100, [0.6] * 100])
+    quiet = [Fits(0.5 + (loud - 0.5) * 1e-3, 0.5 + (loud - 0.5) * 1e-3, 0)] * 29
+    assert judged([Fits(loud, loud, 0), *quiet], False) is INCONCLUSIVE
 
 
 def test_the_margin_shrinks_with_the_prevalence():
     shifted = probes(0.009, 0, 0)
-    assert [Measurement.of(shifted, MARGIN, share).verdict(True, TAIL) for share in (0.5, 0.2)] == [
-        AGREE,
-        DISAGREE,
-    ]
+    assert [judged(shifted, True, share) for share in (0.5, 0.2)] == [AGREE, DISAGREE]
 
 
 def test_a_skewed_difference_at_the_margin_seldom_passes():
     random = np.random.default_rng(1)
-    runs = [
-        Measurement.of(probes(MARGIN * random.normal(size=30), 0, 0, random=random), MARGIN, 0.5)
-        for _ in range(600)
-    ]
-    assert sum(each.verdict(True, TAIL) is AGREE for each in runs) <= 0.05 * len(runs)
+    runs = [probes(MARGIN * random.normal(size=30), 0, 0, random=random) for _ in range(600)]
+    assert sum(judged(each, True) is AGREE for each in runs) <= 0.05 * len(runs)
 
 
 def gap(python=(0.2, 0.4), estimate=0.7, **r):

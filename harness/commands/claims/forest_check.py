@@ -18,6 +18,7 @@ from harness.study.probes.designs import Design, Probe, awkward_designs
 from harness.study.probes.inputs import probe_inputs
 from harness.study.replies import Reply
 from harness.verdicts.intervals import disagree_tail, worst
+from harness.verdicts.one_design import design_verdict
 from harness.verdicts.predictions import Fits, Measurement
 from python_impl import SklearnForest
 
@@ -98,10 +99,8 @@ def check_forests(runner: Runner, seed: int, settings: int = SETTINGS) -> list[F
         ]
         assert isinstance(design.data, Simulation)
         prevalence = design.data.events / design.data.n
-        found = [
-            Measurement.of([each.part(part) for each in fits], MARGIN, prevalence)
-            for part in (True, False)
-        ]
+        parts = [[each.part(training) for each in fits] for training in (True, False)]
+        found = [Measurement.of(part, MARGIN, prevalence) for part in parts]
         rows.append(
             {
                 "setting": setting,
@@ -109,7 +108,8 @@ def check_forests(runner: Runner, seed: int, settings: int = SETTINGS) -> list[F
                 "systematic": max(each.distance for each in found),
                 "noise_ratio": found[1].python_noise / found[1].r_noise,
                 "verdict": worst(
-                    each.verdict(False, disagree_tail(4 * settings)) for each in found
+                    design_verdict(part, measured, False, disagree_tail(4 * settings))
+                    for part, measured in zip(parts, found, strict=True)
                 ),
             }
         )

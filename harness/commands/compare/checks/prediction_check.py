@@ -1,6 +1,5 @@
 """The prediction check of one model: in groups, in its noise, and in single probes and rows."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from harness.commands.compare.checks.probe_groups import Group, Part, Sifted, gr
 from harness.commands.compare.checks.tried import Tried
 from harness.study.models import Model
 from harness.verdicts.intervals import Estimate, Verdict, worst
-from harness.verdicts.noise import pooled_log_ratio, ratio_verdict
+from harness.verdicts.noise import noise_verdict, pooled_log_ratio, ratio_verdict
 from harness.verdicts.predictions import NO_NOISE, Measurement, Obstacle
 from harness.verdicts.seeds import Allotment, Spread, allot, concentration
 from harness.verdicts.singles import Candidate, Single, judge_noisy, judge_steady
@@ -145,12 +144,8 @@ def _own_noise(
     part: Part, measured: Measurement, r_is_steady: bool, together: float, tail: float
 ) -> Verdict:
     """One design can show that the noise differs. That it does not is for all of them to show."""
-    if r_is_steady:
-        return measured.python_variance.verdict(-math.inf, measured.margin**2, tail)
-    if max(measured.r_noise, measured.python_noise) < measured.margin / 10:
-        return Verdict.AGREE
-    own = ratio_verdict(pooled_log_ratio([part.probes], together), tail)
-    return Verdict.DISAGREE if own is Verdict.DISAGREE else Verdict.AGREE
+    own = noise_verdict(part.probes, measured, r_is_steady, together, tail)
+    return Verdict.AGREE if own is Verdict.INCONCLUSIVE and not r_is_steady else own
 
 
 def _pooled(
