@@ -14,18 +14,8 @@ from harness.sides.frames import as_frame
 from harness.study.models import Model
 from python_impl import ClampedPenaltyWarning, RRandom, Train, TrainControl, UnscaledWarning
 from python_impl.arrays import Floats, Ints
-from python_impl.caret.arguments import fixed_settings
-from python_impl.caret.model import TrainingRows
-from python_impl.caret.models import MODELS
-from python_impl.caret.preparation import Preparation
-from python_impl.caret.resampled import Task
-from python_impl.caret.summary import SUMMARIES
-from python_impl.caret.tuning import records
-from python_impl.estimator.classifier import Names
+from python_impl.caret.method import CaretMethod
 from python_impl.rbase.frames import factors_of
-from python_impl.settings import INTEGER_MAX
-
-_NAMES = Names(None, np.arange(2))
 
 
 def estimator(model: Model, stream: RRandom) -> Any:
@@ -76,11 +66,11 @@ def tuned(
     model: Model, x: Floats, y: Ints, control: TrainControl, stream: RRandom, metric: str
 ) -> Train:
     """caret's train. A setting that caret tunes pins that column of the default grid."""
-    method = str(_learner(model).in_caret)
-    settings, pinned = _untuned_and_pinned(model)
-    grid = _default_grid(model, x, y, stream).assign(**pinned) if pinned else None
+    name = str(_learner(model).in_caret)
+    method = CaretMethod(name, _in_our_names(model))
+    grid = method.grid(x, y, factors_of(as_given(x, model)), stream) if method.pinned else None
     control = replace(control, return_resamp="all")
-    tuner = Train(method, control, grid, settings=settings, random_state=stream, metric=metric)
+    tuner = Train(name, control, grid, settings=method.keywords, random_state=stream, metric=metric)
     # It warns of failed fits and clamped penalties, in every cell alike.
     with warnings.catch_warnings(action="ignore"):
         return tuner.fit(as_given(x, model), y)
@@ -91,36 +81,9 @@ def grid_fitter(model: Model, x: Floats, y: Ints, stream: RRandom) -> tuple[Fitt
 
     Its predictions have a row for each setting, which is NaN where that fit fails.
     """
-    caret_model = MODELS[str(_learner(model).in_caret)]
-    untuned, pinned = _untuned_and_pinned(model)
-    settings = records(_default_grid(model, x, y, stream).assign(**pinned).drop_duplicates())
-    fixed = fixed_settings(caret_model, untuned, class_probs=True)
-    fits = len(caret_model.fitting_loop(settings))
-    as_it_is = Preparation(None, None, [], np.empty(0, bool))
-
-    def fitter(x_train: Floats, y_train: Ints, x_test: Floats, seed: int) -> Floats:
-        rows = np.arange(len(x_train) + len(x_test))
-        data = TrainingRows(np.vstack([x_train, x_test]), np.resize(y_train, len(rows)), {}, _NAMES)
-        summary = SUMMARIES["twoClassSummary"]
-        task = Task(caret_model, data, settings, fixed, summary, True, as_it_is)
-        seeds = RRandom(seed).sample(INTEGER_MAX, fits, replace=True)
-        (found,) = task.predictions(rows[: len(x_train)], [rows[len(x_train) :]], seeds)
-        return found.probabilities[..., 1]
-
-    return fitter, len(settings)
-
-
-def _untuned_and_pinned(model: Model) -> tuple[dict[str, Any], dict[str, Any]]:
-    settings = _in_our_names(model)
-    caret_model = MODELS[str(_learner(model).in_caret)]
-    tunable = caret_model.parameters
-    pinned = {theirs: settings.pop(ours) for theirs, ours in tunable.items() if ours in settings}
-    return caret_model.packed(settings), pinned
-
-
-def _default_grid(model: Model, x: Floats, y: Ints, stream: RRandom) -> pd.DataFrame:
-    rows = TrainingRows(x, y, factors_of(as_given(x, model)), _NAMES)
-    return MODELS[str(_learner(model).in_caret)].default_grid(rows, 3, stream)
+    method = CaretMethod(str(_learner(model).in_caret), _in_our_names(model))
+    grid = method.grid(x, y, factors_of(as_given(x, model)), stream).drop_duplicates()
+    return method.fitter(grid), len(grid)
 
 
 @cache
