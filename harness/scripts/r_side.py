@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import HarnessError, listed
+from harness.execution.rscript_process import NoRscriptError
 from harness.scripts.old_recordings import blind_spot, unused_names
 from harness.scripts.r_script import run_r_script, saved_plainly
 from harness.scripts.recording import (
@@ -12,7 +13,7 @@ from harness.scripts.recording import (
     read_script_recording,
     write_script_recording,
 )
-from harness.scripts.rscript import NoRscriptError, chosen_rscript
+from harness.scripts.rscript import chosen_rscript
 from harness.scripts.startup_files import startup_changes
 from harness.storage.opened_files import changes
 from harness.study.user_code import SourceFile

@@ -13,16 +13,13 @@ from typing import Any, BinaryIO
 
 from harness import limits
 from harness.errors import HarnessError
+from harness.execution.rscript_process import NoRscriptError, start_rscript
 from harness.execution.worker import time_limit
 from harness.installation import R_SCRIPTS
 from harness.scripts.running import ScriptRun
 
 _GLANCE = 0.02  # seconds
 _LAST_WORDS = 2000  # characters
-
-
-class NoRscriptError(HarnessError):
-    """There is no R that will do."""
 
 
 def chosen_rscript(given: Path | None) -> Path:
@@ -74,17 +71,13 @@ def _run(
     most = f"{limits.MOST['elements of a value']} {limits.MOST['entries of a list']}"
     settings = {"CODE": str(R_SCRIPTS), "SCRATCH": str(scratch), "MOST": most, **job}
     environment = os.environ | {f"R_PARITY_JOB_{name}": text for name, text in settings.items()}
-    environment.pop("R_HOME", None)  # It may be another R's.
     if shutil.which("Rscript") != str(rscript):  # The script may start R in its turn.
         environment["PATH"] = os.pathsep.join([str(rscript.parent), *os.get_exec_path()])
-    command = [str(rscript), "--no-save", "--no-restore", *flags, str(R_SCRIPTS / "diff/main.R")]
+    arguments = ["--no-save", "--no-restore", *flags, str(R_SCRIPTS / "diff/main.R")]
     # Files, since R tells from the size of the first whether a statement has printed.
     outputs = [scratch / "printed", scratch / "said"]
     with outputs[0].open("ab") as printed, outputs[1].open("ab") as said:
-        try:
-            process = subprocess.Popen(command, env=environment, stdout=printed, stderr=said)
-        except OSError as error:
-            raise NoRscriptError(f"{rscript} does not start ({error.strerror}).") from None
+        process = start_rscript(rscript, arguments, environment, printed, said)
     _relay(process, outputs, scratch / "begun")
     if not (scratch / "begun").exists():
         words = "".join(each.read_text("utf-8", "replace") for each in outputs).strip()

@@ -109,7 +109,7 @@ def _failure_to_start(error: Exception) -> NoRError:
     try:
         version = version_of(Path(home, "bin", "Rscript") if home else beside_r)
     except HarnessError as broken:
-        return NoRError(str(broken))
+        return NoRError(str(broken).removesuffix("."))
     reason = f"rpy2 could not start R {version} ({_in_a_line(error)})"
     with suppress(metadata.PackageNotFoundError):
         interface = metadata.version("rpy2-rinterface")
