@@ -81,7 +81,7 @@ def test_compiled_code_is_cached_where_the_install_cannot_be_written(tmp_path):
     shutil.copytree(
         Path(python_impl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
-    (package / "kernels" / "__pycache__").touch()  # A file in its place stops even root.
+    (package / "rbase" / "__pycache__").touch()  # A file in its place stops even root.
     program = (
         "import sys, python_impl; from python_impl.rbase.r_stream import uniforms;"
         "python_impl.RRandom(1).runif(1); print(sum(uniforms.stats.cache_hits.values()),"
