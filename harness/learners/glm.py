@@ -46,6 +46,7 @@ class GlmLearner(Learner):
             "df.residual": model.df_residual_,
             "dispersion": 1,
             "logLik": -model.deviance_ / 2,
+            "z.tests": True,
             "deviance": model.deviance_,
             "null.deviance": model.null_deviance_,
             "aic": model.aic_,

@@ -89,6 +89,7 @@ class Frame:
     rows: int
     row_labels: Flat | None = None
     index: Mapping[str, Array] = field(default_factory=dict)  # pandas's, where it has names
+    counted: Flat | None = None  # A file's row names, where they only count from 0 or 1.
     has_groups: bool = False  # Its columns are the groups of a crosstab or a pivot.
 
 

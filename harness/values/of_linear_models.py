@@ -62,6 +62,7 @@ def _of_statsmodels(result: Any) -> dict[str, Any]:
         "df.residual": None if is_cox else _if_known(lambda: result.df_resid - _idle_rows(model)),
         "dispersion": None if is_cox else _if_known(lambda: result.scale),
         "logLik": _if_known(lambda: _log_likelihood(result)),
+        "t.tests" if getattr(result, "use_t", False) else "z.tests": None if is_cox else True,
         "deviance": _if_known(lambda: result.deviance),
         "theta": 1 / estimates[-1] if has_alpha else _if_known(lambda: 1 / model.family.alpha),
     }

@@ -17,12 +17,15 @@ linear_parts <- function(model) {
   estimates <- stats::coef(model)
   is_plain <- class(model)[1] %in% c("lm", "aov", "glm", "negbin")
   is_survival <- inherits(model, c("coxph", "survreg"))
+  statistic <- if (is_plain) if_known(colnames(stats::coef(summary(model)))[3])
   list(
     coefficients = estimates, std.error = if_known(standard_errors(model, estimates)),
     rows = if_known(if (is_survival) length(model$linear.predictors) else stats::nobs(model)),
     df.residual = if (is_plain) model$df.residual,
     dispersion = if (is_plain) if_known(dispersion_of(model)),
-    logLik = if (is_plain || is_survival) if_known(as.numeric(stats::logLik(model)))
+    logLik = if (is_plain || is_survival) if_known(as.numeric(stats::logLik(model))),
+    t.tests = if (identical(statistic, "t value")) TRUE,
+    z.tests = if (identical(statistic, "z value")) TRUE
   )
 }
 

@@ -80,7 +80,7 @@ def _as_its_fit(
     pair: Pair, column: str | None, contexts: Contexts, request: Request
 ) -> Findings | None:
     """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
-    rule = Rule.of_tolerance(request.tolerance).iterated()
+    rule = Rule.of_tolerance(request.tolerance).derived()
     is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
     if is_fit or not rule.is_iterated:
         return None

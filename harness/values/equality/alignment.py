@@ -91,7 +91,7 @@ def _with_name_column(frame: Frame, other: Frame) -> Frame:
 
 def _with_row_names(frame: Frame, other: Frame) -> Frame:
     """Row names are the one column that only the other side has, if they hold the same."""
-    names = frame.row_labels
+    names = frame.counted if frame.row_labels is None else frame.row_labels
     if names is None or len(other.columns) != len(frame.columns) + 1:
         return frame
     paired = set(paired_names(frame.columns, other.columns, OF_COLUMNS).values())

@@ -7,9 +7,10 @@ import numpy as np
 from harness.values.equality.elements import Elements, distances
 from harness.values.equality.findings import Doubt
 from harness.values.equality.near_zero import FLOOR
-from harness.values.equality.rules import Rule, amount_above
+from harness.values.equality.rules import Rule, Source, amount_above
 from python_impl.arrays import Ints
 
+_LOGS = (1e-7, 1e-5, 1e-3, 1e-2)
 _WHY = {
     "near zero": (
         f"They are within {FLOOR:g} of each other, but not in proportion. Rounding noise looks "
@@ -34,4 +35,8 @@ def doubt_of(columns: Mapping[str, tuple[Elements, Ints, Rule]]) -> Doubt | None
 
 
 def _passing_rule(elements: Elements) -> str:
+    """A rule in proportion where one will do, since an absolute one lets any small number pass."""
+    for amount in _LOGS:
+        if not len(Rule("log", amount, Source.RULE).unequal(elements)):
+            return f"log:{amount:g}"
     return f"absolute:{max(amount_above(float(np.max(distances(elements)))), 1e-12):g}"

@@ -16,6 +16,7 @@ ITERATED = 1e-4  # how far apart two routines that fit by iteration may stop
 MOMENT = 2e-6  # seconds within which two times are equal; a double resolves little more
 WAYS = ("relative", "absolute", "log")
 _MANY = 30  # elements, which are then rows and not coefficients
+_NEAREST_TO_ONE = 1e-3
 _OFFSET = 10  # Numbers that lie so many of their ranges from zero have a common offset.
 _LAST_DIGITS = 1e-13  # what rounding may cost a number, whatever its offset
 _ROUNDING = 1e-12  # and what a long computation may
@@ -36,6 +37,7 @@ class Rule:
     source: Source = Source.DEFAULT
     # For what was fitted by iteration. An array has a number for each element.
     is_iterated: bool = False
+    is_derived: bool = False  # It was computed from such a fit.
     slack: float | Floats = 0.0  # a distance that passes in any case
     cap: float = math.inf  # and one that does not
     is_tail: bool | np.ndarray = False  # See `near_zero.names_a_tail`.
@@ -55,6 +57,10 @@ class Rule:
         if not self.may_be_loosened:
             return self
         return replace(self, amount=max(self.amount, ITERATED), is_iterated=True)
+
+    def derived(self) -> "Rule":
+        """A tolerance that is looser than the fit's holds as it was given."""
+        return replace(self.iterated(), is_derived=self.amount < ITERATED)
 
     def for_causes(self) -> "Rule":
         """One that holds for any of the elements, in any order."""
@@ -109,6 +115,10 @@ class Rule:
             # An error in a statistic grows with the logarithm of its p-value.
             growth = np.fmax(1, -2 * np.log(np.abs(elements.r) + 1e-308))
             allowed = np.where(self.is_tail, allowed * growth, allowed)
+        if self.is_derived:
+            # An odds ratio for one gram has all its meaning in how far it is from 1.
+            from_one = np.fmax(10 * np.abs(elements.r - 1), _NEAREST_TO_ONE)
+            allowed = np.fmin(allowed, self.amount * np.where(from_one < 1, from_one, np.inf))
         if self.cap < math.inf:
             allowed = np.minimum(allowed, np.maximum(self.cap, _ROUNDING * np.abs(elements.r)))
         if np.any(self.slack):
@@ -173,7 +183,7 @@ class Rule:
         apart = distances(some)
         if apart.max() <= near_zero.FLOOR:
             return None if self._are_tails(elements, unequal).any() else "near zero"
-        if not (self.gaps(elements, unequal) <= self.amount).all() or self.cap < math.inf:
+        if not (apart < self._allowed(elements)[unequal]).all():
             return None
         size = np.abs(some.r)
         is_rounded = (size >= _EXACT_DOUBLES) & (apart <= _ROUNDING * size)

@@ -32,6 +32,10 @@ class _Walk:
         if ROW_NAMES in context.keys and (ours := as_table(r)) and (theirs := as_table(python)):
             r, python = ours, theirs
         match r, python:
+            case Opaque(is_value=False), Opaque(is_value=False) if part:
+                self.findings.uncompared[part] = (
+                    "Both sides have a function here. It is not checked."
+                )
             case Opaque(is_value=False), _:
                 pass
             case (Opaque() | Fitted(), _) | (_, Opaque(is_value=True) | Fitted()):

@@ -17,7 +17,10 @@ from harness.values.request import Request
 from harness.values.workspace import Workspace
 from python_impl.arrays import Floats
 
-_TAKES_A_P_VALUE = re.compile(r"""(\$p\.?val(ue)?|"(p\.value|Pr\(>[^"]*)"\]+)$""")
+_TAKES_A_P_VALUE = re.compile(
+    r"""(\$p\.?val(ue)?|"(p\.value|Pr\(>[^"]*)"\]+"""
+    r"|(summary\(.*\$coef\w*|coef\(summary.*)\[.*, 4\])$"
+)
 
 
 class Contexts:

@@ -46,7 +46,9 @@ class RawTable:
         columns = [self._column(reader, number) for number in range(len(names))]
         rows = len(self.columns[0]) if self.columns else 0
         if len(names) > 1 and holds_row_names(names[0]):
-            return Frame(under_unique_names(names[1:], columns[1:]), rows, row_labels(columns[0]))
+            labels = row_labels(columns[0])
+            counted = columns[0].readings.get(Kind.NUMBER) if labels is None else None
+            return Frame(under_unique_names(names[1:], columns[1:]), rows, labels, counted=counted)
         return Frame(under_unique_names(names, columns), rows)
 
     def _column(self, reader: NumberReader, number: int) -> Array:

@@ -185,3 +185,9 @@ def test_the_names_of_a_vector_can_be_the_key():
     result = harness.diff({"v": counts}, {"v": counts.sort_values()})
     key = pasted(entry(result)["difference"]["cause"]["option"])
     assert harness.diff({"v": counts}, {"v": counts.sort_values()}, **key).verdict == "agree"
+
+
+def test_groups_that_look_like_row_numbers_pair_with_their_column():
+    r = written("r.csv", '"","a","b"\n"0",5,6\n"1",7,8\n')
+    assert harness.diff(r, written("same.csv", "chas,a,b\n0,5,6\n1,7,8\n")).verdict == "agree"
+    assert harness.diff(r, written("other.csv", "chas,a,b\n1,5,6\n0,7,8\n")).verdict == "disagree"

@@ -181,3 +181,8 @@ def test_a_half_that_numpy_rounds_the_other_way_is_named():
         "rounding of a half"
     )
     assert cause(harness.diff({"v": r}, {"v": [0.786, *r[1:]]})) is None
+
+
+def test_the_rule_to_paste_is_in_proportion_where_that_will_do():
+    result = harness.diff({"v": [0.3, 1e-40]}, {"v": [0.3, 1.0005e-40]})
+    assert result.summary["remedies"] == {"v": "--rule v=log:0.001"}

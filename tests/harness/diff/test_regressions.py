@@ -33,6 +33,9 @@ errors <- sqrt(diag(vcov(logistic)))
 halved <- errors / 2
 p <- coef(summary(probit))[, 4]
 aic <- AIC(glm(time ~ age, poisson, d))
+odds <- exp(coef(glm(dead ~ I(age * 365), binomial, d))[[2]])
+tails <- summary(glm(time ~ sex, poisson, d))$coefficients[, 4]
+tools <- list(n = 1, f = function(x) x)
 mean_age <- mean(d$age)
 scored <- d["age"]
 scored$risk <- fitted(probit)
@@ -157,16 +160,29 @@ def test_what_comes_from_such_a_fit_is_judged_as_loosely_and_nothing_else(record
     errors = logistic().bse
     scored = D[["age"]].assign(risk=probit().predict())
     aic = glm("time ~ age", FAMILIES.Poisson()).aic
+    slope = logistic("dead ~ I(age * 365)").params.iloc[1]
+    tails = glm("time ~ sex", FAMILIES.Poisson()).pvalues
     for name, right, wrong in [
         ("errors", errors, errors * 1.001),
         ("halved", errors / 2, errors / 2.002),
         ("p", probit().pvalues, probit().pvalues / [1, 1, 2]),
+        ("odds", np.exp(slope), np.exp(slope * 1.1)),
+        ("tails", tails, tails * 2),
         ("aic", aic, aic + 2),
         ("mean_age", D["age"].mean(), D["age"].mean() * (1 + 1e-6)),
         ("scored", scored, scored.assign(age=D["age"] * (1 + 1e-6))),
     ]:
         assert (verdict(name, right), verdict(name, wrong)) == ("agree", "disagree"), name
     assert verdict("errors", errors, ours.Glm().fit(D[["age", "bili"]], D["dead"])) == "disagree"
+
+
+def test_other_tests_of_the_coefficients_and_functions_in_a_list_are_named(recording):
+    fit = glm("albumin ~ age + sex", FAMILIES.Gaussian())
+    found = entry(harness.diff(recording, {"linear": fit}, only="linear"), "linear")
+    assert (found["only_in_r"], found["only_in_python"][0]) == (["t.tests"], "z.tests")
+    assert harness.diff(recording, {"tools": {"n": 1, "f": abs}}, only="tools").unpaired == [
+        "tools$f"
+    ]
 
 
 def test_lifelines(recording):
