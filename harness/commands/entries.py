@@ -1,7 +1,7 @@
 """Entries that the summaries of several commands have, and what is said of them."""
 
 from collections.abc import Iterator
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from harness.execution.progress import duration
 from harness.execution.runner import Runner
@@ -17,9 +17,9 @@ class TableEntry(TypedDict):
     negative: str
     features: list[str]
     notes: list[str]
-    coded: NotRequired[list[str]]
+    coded: list[str]
     digest: object
-    as_frame: NotRequired[bool]
+    as_frame: bool
 
 
 class DataEntry(TypedDict):

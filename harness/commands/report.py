@@ -8,11 +8,11 @@ from harness.commands.audit import result as audit
 from harness.commands.claims import run as claims
 from harness.commands.compare import result as compare
 from harness.commands.diff import result as diff
+from harness.commands.old_summaries import upgraded
 from harness.commands.reproduce import run as reproduce
 from harness.commands.results import Result
 from harness.errors import HarnessError
 from harness.output.publishing import SUMMARY_FILE, Presentation, Published
-from harness.output.summaries import FORMAT
 from harness.storage.folder import ResultsFolder
 
 PRESENTATIONS: dict[str, Presentation[Any]] = {
@@ -27,12 +27,7 @@ PRESENTATIONS: dict[str, Presentation[Any]] = {
 def redraw(folder: Path) -> Result[Any]:
     path = folder / SUMMARY_FILE
     try:
-        summary = json.loads(path.read_bytes())
-        if summary["format"] != FORMAT:
-            raise HarnessError(
-                f"{path} is in format {summary['format']}, and this release reads format "
-                f"{FORMAT}. Upgrade r-parity."
-            )
+        summary: Any = upgraded(json.loads(path.read_bytes()), path)
         presentation = PRESENTATIONS[summary["kind"]]
         files = presentation.drawn(summary)
     except OSError as error:

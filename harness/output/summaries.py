@@ -8,7 +8,7 @@ from typing import Any, TypedDict, TypeVar, cast
 
 from harness.installation import python_versions
 
-FORMAT = 1
+FORMAT = 2  # A new one needs a step in commands/old_summaries.py.
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 
 

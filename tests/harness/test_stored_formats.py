@@ -6,6 +6,8 @@ import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from types import UnionType
+from typing import Union, get_args, get_origin, get_type_hints, is_typeddict
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,14 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import harness
+from harness.commands.audit.summary import AuditSummary
+from harness.commands.claims.summary import ClaimsSummary
+from harness.commands.compare.summary import CompareSummary
+from harness.commands.diff.summary import DiffSummary
+from harness.commands.old_summaries import upgraded
 from harness.commands.report import redraw
+from harness.commands.reproduce.summary import ReproduceSummary
+from harness.output.summaries import FORMAT
 from harness.storage.archive import read_archive, write_archive
 from harness.tables.loading import load_table
 from python_impl import Glmnet
@@ -107,25 +116,80 @@ def figures_in(summary):
         return [f"{point[side]:.4f}" for point in points for side in ("r", "python")]
     if summary["kind"] == "reproduce":
         return [f"{value:.6f}" for value in summary["python"]]
+    if summary["kind"] == "diff":
+        worst = summary["values"][0]["difference"]["worst"]
+        return [worst["r"], worst["python"]]
     if summary["kind"] == "audit":
         return [f"{each['null_mean']:.3f}" for each in summary["estimates"].values()]
     return [f"{abs(claim['measured']):.3f}" for claim in summary["claims"]]
 
 
-@pytest.mark.parametrize("release", ["format-1"])
+SUMMARIES = {
+    "format-1/compare.json": ["overlay", "worst-probe"],
+    "format-1/disagree.json": ["overlay", "worst-probe"],
+    "format-1/reproduce.json": ["curve"],
+    "format-1/claims.json": ["bias-map", "error-map", "notebook"],
+    "format-1/audit.json": ["null"],
+    "format-1-second-release/compare.json": ["overlay"],
+    "format-1-second-release/disagree.json": ["overlay", "worst-probe"],
+    "format-1-second-release/diff.json": ["first-difference"],
+    "format-1-second-release/audit.json": ["compatible", "null"],
+}
+TYPES = {
+    "compare": CompareSummary,
+    "diff": DiffSummary,
+    "audit": AuditSummary,
+    "claims": ClaimsSummary,
+    "reproduce": ReproduceSummary,
+}
+
+
+def lacking_keys(value, kind):
+    """Of all the TypedDicts within `kind`."""
+    if is_typeddict(kind) and isinstance(value, dict):
+        yield from (f"{kind.__name__}.{key}" for key in kind.__required_keys__ - value.keys())
+        for key, inner in get_type_hints(kind).items():
+            yield from lacking_keys(value.get(key), inner)
+    elif get_origin(kind) in (list, dict) and value:
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from lacking_keys(each, get_args(kind)[-1])
+    elif get_origin(kind) in (Union, UnionType):
+        for each in get_args(kind):
+            yield from lacking_keys(value, each)
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], each) for key, each in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("file", SUMMARIES)
+def test_an_upgraded_summary_has_every_key_of_today_and_loses_nothing(file):
+    stored = json.loads((STORED / file).read_text())
+    new = upgraded(json.loads((STORED / file).read_text()), file)
+    assert (stored.pop("format"), new["format"]) == (1, FORMAT)
+    assert list(lacking_keys(new, TYPES[new["kind"]])) == []
+    assert holds(new, stored)
+    assert upgraded(new, file) == new
+
+
 @pytest.mark.parametrize(
-    ("kind", "images"),
-    [
-        ("compare", ["overlay", "worst-probe"]),
-        ("disagree", ["overlay", "worst-probe"]),
-        ("reproduce", ["curve"]),
-        ("claims", ["bias-map", "error-map", "notebook"]),
-        ("audit", ["null"]),
-    ],
+    ("number", "said"),
+    [(FORMAT + 1, f"format {FORMAT + 1}.*Upgrade r-parity"), (0, "damaged"), ("2", "damaged")],
 )
-def test_a_summary_is_drawn_again_with_all_its_numbers(tmp_path, release, kind, images):
-    stored = json.loads((STORED / release / f"{kind}.json").read_text())
-    shutil.copy(STORED / release / f"{kind}.json", tmp_path / "summary.json")
+def test_a_summary_of_an_unknown_format_is_refused(tmp_path, number, said):
+    (tmp_path / "summary.json").write_text(json.dumps({"format": number, "kind": "diff"}))
+    with pytest.raises(harness.HarnessError, match=said):
+        redraw(tmp_path)
+
+
+@pytest.mark.parametrize(("file", "images"), SUMMARIES.items())
+def test_a_summary_is_drawn_again_with_all_its_numbers(tmp_path, file, images):
+    stored = json.loads((STORED / file).read_text())
+    shutil.copy(STORED / file, tmp_path / "summary.json")
     printed = repr(redraw(tmp_path))
     page = html.unescape((tmp_path / "report.html").read_text())
     for text in [stored["statement"], *figures_in(stored)]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from harness.commands.audit.conclusions import MATERIAL
-from harness.commands.audit.earlier import in_todays_form
 from harness.commands.audit.summary import (
     AgainstNull,
     AuditSummary,
@@ -34,7 +33,6 @@ FLOOR = "† The lowest p-value that this number of draws can give."
 
 
 def document(summary: AuditSummary) -> Document:
-    summary = in_todays_form(summary)
     settings = summary["settings"]
     conclusion = f"Conclusion: {summary['conclusion']}." if summary["conclusion"] else None
     sections = [_estimates(summary), _readings(summary), _quality(summary)]

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from harness.commands.audit.earlier import in_todays_form
 from harness.commands.audit.summary import AuditSummary, CompatibleEntry, EstimateEntry, figure_of
 from harness.commands.audit.wording.phrases import capital, row_title, truth_name
 from harness.output.strips import MARK, scatter_in_row, with_legend
@@ -22,7 +21,6 @@ _HONEST = ("Draws, honest", COLOURS[0], "o")
 
 
 def figures(summary: AuditSummary) -> dict[str, Figure]:
-    summary = in_todays_form(summary)
     found = {"null": _null(summary)}
     claimed = summary["claimed"]
     if claimed and "compatible" in claimed and claimed["compatible"]["band"]:

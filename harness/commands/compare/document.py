@@ -45,16 +45,16 @@ def _lead(summary: CompareSummary) -> list[str]:
     if each["verdict"] == "agree" or not each["findings"]:
         return []
     place = f"{each['model']} ({each['validation']})"
-    check = each.get("failed_check")
+    check = each["failed_check"]
     opening = f"The {check} check failed for {place}." if check else f"{place}: {each['verdict']}."
     lines = [f"{opening} {each['findings'][0]}"]
-    if guess := each.get("guess"):
+    if guess := each["guess"]:
         lines.append(guess["text"])
     return lines
 
 
 def _shrunk_lines(summary: CompareSummary) -> list[str]:
-    shrunk = summary["worst_probe"].get("shrunk") if "worst_probe" in summary else None
+    shrunk = summary["worst_probe"]["shrunk"] if "worst_probe" in summary else None
     if not shrunk:
         return []
     how = "NaN" if shrunk["largest"] is None else f"a difference of {shrunk['largest']:.3f}"
@@ -122,8 +122,8 @@ def _section(each: ComparisonEntry, lead: list[str]) -> Section:
 
 
 def _probe_lines(each: ComparisonEntry) -> Iterator[str]:
-    """Nothing for a summary of release 0.1.0, which has none of this."""
-    if rows := each.get("rows"):
+    rows = each["rows"]
+    if rows and each["probes_tried"] is not None and each["probes_set_aside"] is not None:
         noise = ", seed noise included" if rows["random"] and rows["largest"] > 1e-9 else ""
         where = f" (R {rows['r']:.3f}, Python {rows['python']:.3f}): {rows['where']}"
         yield (
@@ -138,7 +138,7 @@ def _probe_lines(each: ComparisonEntry) -> Iterator[str]:
             f"{each['probes_tried'] - each['probes_set_aside']} probes, {rows['change_class']:,} "
             f"change class at 0.5{in_table}."
         )
-    yield from each.get("notes", [])
+    yield from each["notes"]
 
 
 def _exact_line(each: ComparisonEntry) -> str:

@@ -37,8 +37,8 @@ def figures(summary: CompareSummary) -> dict[str, Figure]:
     if "worst_probe" in summary:
         found["worst-probe"] = worst_probe(summary)
     lead = leading(summary)
-    check = lead.get("failed_check")
-    if check == "procedure" and lead.get("trials"):
+    check = lead["failed_check"]
+    if check == "procedure" and lead["trials"]:
         return {"procedure": procedure(lead, summary["settings"]["python"]), **found}
     if check != "curve" and lead["checks"]["predictions"] != "agree":
         return dict(reversed(found.items()))
@@ -119,7 +119,7 @@ def _draw_margin(ax: Axes, comparisons: list[ComparisonEntry], margin: float) ->
     """A band, and a taller bar at each p whose margin was widened."""
     ax.axhspan(-margin, margin, color=PALE, zorder=0)
     for point in (point for each in comparisons for point in each["points"]):
-        if (own := point.get("margin", margin)) > margin:
+        if (own := point["margin"]) > margin:
             ax.vlines(point["p"], -own, own, color=PALE, linewidth=16, zorder=0)
 
 
@@ -163,7 +163,7 @@ def _legend(summary: CompareSummary, methods: list[str]) -> list[Line2D | Patch]
         label = "True AUC, on fresh rows" if settings["signal"] else "True AUC, 0.5"
         handles.append(Line2D([], [], label=label, **TRUTH_STYLE))
     margin = settings["margin"]
-    widest = max(p.get("margin", margin) for each in summary["comparisons"] for p in each["points"])
+    widest = max(p["margin"] for each in summary["comparisons"] for p in each["points"])
     label = f"Margin, \N{PLUS-MINUS SIGN}{margin:g}"
     if widest > margin:
         label += f", widened up to {widest:g}"

@@ -21,7 +21,7 @@ FLOOR = 1e-4
 def worst_probe(summary: CompareSummary) -> Figure:
     """Python's probabilities against R's and, beside them, the distance on every probe."""
     probe = summary["worst_probe"]
-    among = probe.get("among")  # A summary of release 0.1.0 has none.
+    among = probe["among"]
     figure = new_figure(9 if among else 5, 4.8)
     axes = figure.subplots(1, 2 if among else 1, squeeze=False)[0]
     _draw_probe(axes[0], probe, summary["settings"]["python"])
@@ -50,9 +50,8 @@ def _draw_probe(ax: Axes, probe: WorstProbeEntry, python_name: str) -> None:
     if seen < len(r):
         ax.plot(r[seen:], python[seen:], "x", color=COLOURS[1], markersize=4, label="unseen rows")
     ax.set(xlabel=f"R ({probe['model']})", ylabel=f"Python ({python_name})", aspect="equal")
-    name = probe.get("name", f"{probe['design']}, p = {probe['p']}")
     missing = f" ({np.isnan(python).sum()} are NaN)" if np.isnan(python).any() else ""
-    ax.set_title(f"Probabilities on the worst probe{missing}:\n{name}", fontsize=11)
+    ax.set_title(f"Probabilities on the worst probe{missing}:\n{probe['name']}", fontsize=11)
 
 
 def _draw_distances(ax: Axes, among: AmongEntry, margin: float) -> None:

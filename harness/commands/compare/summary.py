@@ -1,7 +1,6 @@
 """The summary of a comparison: plain values, from which every output is drawn.
 
-A summary of an earlier release may lack the keys that are `NotRequired`. None stands for what
-does not apply, or is not finite.
+None stands for what does not apply, is not finite, or was not measured by the release that ran.
 """
 
 from typing import NotRequired, TypedDict
@@ -16,13 +15,13 @@ class CompareSettings(DataEntry):
     p: list[int]
     replicates: int
     more_replicates: bool
-    more_probes: NotRequired[bool]
+    more_probes: bool
     quick: bool
     probes: int
-    longest: NotRequired[int | None]
+    longest: int | None
     margin: float
-    may_widen: NotRequired[bool]
-    budget: NotRequired[int]
+    may_widen: bool
+    budget: int | None
     independent_seeds: bool
     python: str
     code_digests: list[str]
@@ -36,7 +35,7 @@ class PointEntry(TypedDict):
     difference: float | None
     low: float | None
     high: float | None
-    margin: NotRequired[float]
+    margin: float
     verdict: str
     replicates: int
     replicates_needed: int | None
@@ -101,21 +100,21 @@ class ComparisonEntry(TypedDict):
     exact_reason: str | None
     max_probability_difference: float | None
     checks: dict[str, str | None]
-    failed_check: NotRequired[str | None]
+    failed_check: str | None
     findings: list[str]
-    guess: NotRequired[GuessEntry | None]
-    notes: NotRequired[list[str]]
-    margin: NotRequired[float]
-    rows: NotRequired[RowsEntry | None]
-    noise_ratio: NotRequired[float | None]
-    probes_tried: NotRequired[int]
-    probes_set_aside: NotRequired[int]
-    longest_probe: NotRequired[int]
+    guess: GuessEntry | None
+    notes: list[str]
+    margin: float
+    rows: RowsEntry | None
+    noise_ratio: float | None
+    probes_tried: int | None
+    probes_set_aside: int | None
+    longest_probe: int | None
     skipped_resamples: int
     seconds: dict[str, float]
     points: list[PointEntry]
     probes: list[ProbesEntry]
-    trials: NotRequired[list[TrialEntry]]
+    trials: list[TrialEntry]
 
 
 class ShrunkEntry(TypedDict):
@@ -136,18 +135,18 @@ class AmongEntry(TypedDict):
 class WorstProbeEntry(TypedDict):
     model: str
     design: str
-    n: NotRequired[int]
+    n: int
     p: int
     number: int
-    name: NotRequired[str]
-    traits: NotRequired[list[str]]
+    name: str
+    traits: list[str]
     r_seed: int
     python_seed: int
     training_rows: int
     r: list[float | None]
     python: list[float | None]
-    shrunk: NotRequired[ShrunkEntry | None]
-    among: NotRequired[AmongEntry]
+    shrunk: ShrunkEntry | None
+    among: AmongEntry | None
 
 
 class UnlessItAgrees(TypedDict):
@@ -158,6 +157,6 @@ class CompareSummary(Summary, WorkEntry, UnlessItAgrees):
     verdict: str
     r: REntry
     comparisons: list[ComparisonEntry]
-    second_stage_fits: NotRequired[int]
+    second_stage_fits: int
     seconds: dict[str, float]
     settings: CompareSettings

@@ -4,13 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from harness.commands.diff.figures import FIGURE, caption
-from harness.commands.diff.summary import (
-    DifferenceEntry,
-    DiffSummary,
-    SideEntry,
-    ValueEntry,
-    upgraded,
-)
+from harness.commands.diff.summary import DifferenceEntry, DiffSummary, SideEntry, ValueEntry
 from harness.errors import listed
 from harness.output.document import Document, Section, TextTable
 from harness.output.summaries import r_in_words
@@ -22,7 +16,6 @@ MOST_LATER = 10  # differences that are described after the first
 
 
 def document(summary: DiffSummary) -> Document:
-    summary = upgraded(summary)
     differing = [each for each in summary["values"] if each["difference"]]
     sections = []
     if summary["values"]:

@@ -1,6 +1,6 @@
 """What ``diff --json`` prints."""
 
-from typing import Any, TypedDict, cast
+from typing import TypedDict
 
 from harness.output.summaries import Summary
 
@@ -82,14 +82,3 @@ class DiffSummary(Summary):
     python: SideEntry
     plot: PlotEntry | None
     seconds: float
-
-
-def upgraded(summary: DiffSummary) -> DiffSummary:
-    """The first release of ``diff`` had a floor, and compared fewer things."""
-    if "undecided" in summary:
-        return summary
-    old: dict[str, Any] = dict(summary)
-    unknown: dict[str, list[str]] = {"only_in_r": [], "only_in_python": [], "iterated": []}
-    values = [each | unknown for each in old["values"]]
-    new = {"undecided": {}, "remedies": {}, "rules": {}, "floor": old["tolerance"] * 1e-4}
-    return cast(DiffSummary, old | new | {"values": values})

@@ -1,0 +1,119 @@
+"""A stored summary of any release, in today's format. No other module knows an earlier one.
+
+Its numbers and its statement stay. What its release did not measure is None, or empty.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from harness.commands.audit.conclusions import bias_of
+from harness.commands.audit.summary import metric_entry
+from harness.errors import HarnessError
+from harness.output.summaries import FORMAT
+from python_impl.validation.metrics import AUC
+
+Entry = dict[str, Any]
+
+_INSIDE = ", selecting inside"
+
+
+def upgraded(summary: Entry, source: object) -> Entry:
+    """`source` names it in a message."""
+    written_in = summary["format"]
+    if written_in > FORMAT:
+        raise HarnessError(
+            f"{source} is in format {written_in}, and this release reads formats up to {FORMAT}. "
+            "Upgrade r-parity."
+        )
+    for number in range(written_in, FORMAT):
+        summary = _STEPS[number](summary) | {"format": number + 1}
+    return summary
+
+
+def _from_format_1(old: Entry) -> Entry:
+    """Two releases wrote it. The second added keys, so each is added only where it is lacking."""
+    if old["kind"] == "diff":
+        return _diff(old)
+    if old["kind"] == "compare":
+        return _compare(_with_table(old))
+    if old["kind"] == "audit":
+        return _with_table(old if "readings" in old else _audit(old))
+    return old
+
+
+_STEPS: dict[int, Callable[[Entry], Entry]] = {1: _from_format_1}
+
+
+def _with_table(old: Entry) -> Entry:
+    table = old["settings"]["table"]
+    table = table and {"coded": [], "as_frame": False} | table
+    return old | {"settings": old["settings"] | {"table": table}}
+
+
+def _diff(old: Entry) -> Entry:
+    """It had a floor that followed from the tolerance, and compared fewer things."""
+    unknown: Entry = {"only_in_r": [], "only_in_python": [], "iterated": []}
+    added = {"undecided": {}, "remedies": {}, "rules": {}, "floor": old["tolerance"] * 1e-4}
+    return added | old | {"values": [unknown | each for each in old["values"]]}
+
+
+def _compare(old: Entry) -> Entry:
+    added = {"more_probes": False, "longest": 0, "may_widen": False, "budget": None}
+    settings = added | old["settings"]
+    comparisons = [_comparison(each, settings["margin"]) for each in old["comparisons"]]
+    new = {"second_stage_fits": 0} | old | {"settings": settings, "comparisons": comparisons}
+    if "worst_probe" in old:
+        new["worst_probe"] = _worst_probe(old["worst_probe"])
+    return new
+
+
+def _comparison(old: Entry, margin: float) -> Entry:
+    added: Entry = {
+        **dict.fromkeys(("failed_check", "guess", "rows", "noise_ratio")),
+        **dict.fromkeys(("probes_tried", "probes_set_aside", "longest_probe")),
+        "notes": [],
+        "trials": [],
+        "margin": max((each["margin"] for each in old["probes"]), default=margin),
+    }
+    return added | old | {"points": [{"margin": margin} | each for each in old["points"]]}
+
+
+def _worst_probe(old: Entry) -> Entry:
+    name = f"{old['design']}, p = {old['p']}"
+    added = {"n": old["training_rows"], "name": name, "traits": [], "shrunk": None, "among": None}
+    return added | old
+
+
+def _audit(old: Entry) -> Entry:
+    """The first release knew one step, one metric and one reading of the paper."""
+    settings = old["settings"]
+    selection = settings["selection"]
+    steps = [f"{selection['kind']}:{selection['count']}"] if selection else []
+    is_before = bool(selection and selection["before"])
+    settings = settings | {
+        "metric": metric_entry(AUC, settings["events"] / settings["n"]),
+        "before": steps if is_before else [],
+        "inside": [] if is_before else steps,
+        "is_function": False,
+        "is_method_stated": True,
+        "code": {},
+        "tries": 1,
+        "other_correlations": [],
+        **dict.fromkeys(("correlation", "rows_per_patient", "groups")),
+    }
+    estimates = {
+        name: {
+            **each,
+            "method": name.removesuffix(_INSIDE),
+            "role": "twin" if name.endswith(_INSIDE) else "comparison" if number else "paper",
+            **bias_of(each["null"], 0.5),
+        }
+        for number, (name, each) in enumerate(old["estimates"].items())
+    }
+    unmeasured = ("conclusion", "twin", "interpolated", "sample_size", "calibration")
+    added: dict[str, Any] = {
+        **dict.fromkeys(unmeasured),
+        **{name: [] for name in ("depends_on", "readings", "assumed", "requests")},
+        "truth_on_noise": 0.5,
+    }
+    return old | added | {"settings": settings, "estimates": estimates}
