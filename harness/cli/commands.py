@@ -1,14 +1,13 @@
 """The commands. Each imports its work when it is called, so that --help answers at once."""
 
 import sys
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from harness.cli.flags import JSON, flags_of
-from harness.commands.audit.options import AuditOptions, steps_are_missing
+from harness.commands.audit.options import AuditOptions
 from harness.commands.claims.options import ClaimsOptions
 from harness.commands.compare.options import CompareOptions
 from harness.commands.diff.options import DiffOptions
@@ -38,10 +37,6 @@ app = typer.Typer(
 
 def run(arguments: list[str], program: str = "python -m harness") -> int:
     command = typer.main.get_command(app)
-    for word, following in pairwise([*arguments, "--"]):
-        # The parser would take the next option for the steps, and stumble over that one's value.
-        if word == "--select-before" and following.startswith("-"):
-            raise HarnessError(steps_are_missing(word, "--before"))
     try:
         return int(command.main(arguments or ["--help"], program, standalone_mode=False))
     except Exception as error:

@@ -59,9 +59,9 @@ def _parameter(name: str, default: object, flag: Flag) -> inspect.Parameter:
         return _keyword(name, flag.typed_as, typer.Argument(metavar=flag.metavar, help=text))
     if default:
         text += f" Default: {default}."
-    spellings = filter(None, ["--" + name.replace("_", "-"), flag.second_name])
+    spelling = "--" + name.replace("_", "-")
     unset = False if flag.typed_as is bool else None
-    described = typer.Option(unset, *spellings, metavar=flag.metavar, help=text, show_default=False)
+    described = typer.Option(unset, spelling, metavar=flag.metavar, help=text, show_default=False)
     return _keyword(name, flag.typed_as, described)
 
 

@@ -22,7 +22,6 @@ class Flag:
     metavar: str | None
     help: str  # It may name {learners}, {methods}, {tuned}, {metrics} and {steps}.
     repeated: bool = False  # Each value of a list has a flag of its own.
-    second_name: str = ""  # of the same flag
     positional: bool = False  # It is given without a flag.
     incidental: bool = False  # It says where or how a run happens, and changes no number.
 

@@ -16,14 +16,10 @@ class AuditOptions(ClusterOptions, RunOptions, PortOptions, DataOptions):
     )
     metric: str | None = option(None, str, "NAME", "One of {metrics}. Default: auc.")
     before: parsing.Names | None = option(
-        None,
-        list[str],
-        "STEPS",
-        "Steps done once on all rows, in order. Of {steps}.",
-        second_name="--select-before",
+        None, list[str], "STEPS", "Steps done once on all rows, in order. Of {steps}."
     )
     inside: parsing.Names | None = option(
-        None, list[str], "STEPS", "Steps done within each resample.", second_name="--select"
+        None, list[str], "STEPS", "Steps done within each resample."
     )
     tries: int | None = option(None, int, "K", "The best of K seeds or splits is reported.")
     procedure: Any = option(
@@ -42,13 +38,3 @@ class AuditOptions(ClusterOptions, RunOptions, PortOptions, DataOptions):
         "Within each family of simulated features. Default: 0, and also 0.5 and 0.9.",
     )
     draws: int | None = option(None, int, "N", "Data sets without a signal. Default: 199.")
-    # Second names of `before` and `inside`.
-    select_before: parsing.Names | None = None
-    select: parsing.Names | None = None
-
-
-def steps_are_missing(typed: str, option: str) -> str:
-    return (
-        f"{typed} takes the steps themselves, as in {option} anova:40. "
-        "It is no longer a flag beside --select."
-    )

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from harness import parsing
-from harness.commands.audit.options import steps_are_missing
 from harness.errors import HarnessError, unknown
 from harness.study.models import Model
 from python_impl.settings import Count
@@ -48,18 +47,12 @@ class Procedure:
         )
 
 
-def stages_of(given: object, second: object, option: str, second_name: str) -> tuple[Stage, ...]:
-    """`second` is what was given under the option's second name."""
-    if given is not None and second not in (None, False):
-        raise HarnessError(
-            f"{option} and {second_name} are one option; give the steps in one list."
-        )
-    texts = second if given is None else given
-    if texts is None or texts is False:
+def stages_of(given: object, option: str) -> tuple[Stage, ...]:
+    if given is None or given is False:
         return ()
-    words = [] if texts is True else _words(texts)
+    words = [] if given is True else _words(given)
     if not words or words[0].startswith("-"):
-        raise HarnessError(steps_are_missing(second_name if given is None else option, option))
+        raise HarnessError(f"{option} takes the steps themselves, as in {option} anova:40.")
     return tuple(map(_stage, words))
 
 

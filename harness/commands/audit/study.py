@@ -162,11 +162,9 @@ def _function(options: AuditOptions) -> PythonCode | None:
     if options.procedure is None:
         return None
     parts = ("model", "set", "port", "validation", "before", "inside", "tries")
-    for name in (*parts, "select", "select_before", "resamples", "folds", "repeats"):
+    for name in (*parts, "resamples", "folds", "repeats"):
         if getattr(options, name) is not None:
-            raise HarnessError(
-                f"--procedure is the whole analysis: leave out --{name.replace('_', '-')}."
-            )
+            raise HarnessError(f"--procedure is the whole analysis: leave out --{name}.")
     return PythonCode.of(options.procedure, "--procedure")
 
 
@@ -193,8 +191,8 @@ def _procedure(
         raise HarnessError("In audit, --port is the model: leave out --model and --set.")
     return Procedure(
         (Model(own.label),) if own else chosen.built_in_models(options, USUAL_MODEL),
-        stages_of(options.before, options.select_before, "--before", "--select-before"),
-        stages_of(options.inside, options.select, "--inside", "--select"),
+        stages_of(options.before, "--before"),
+        stages_of(options.inside, "--inside"),
         parsing.count(or_default(options.tries, 1), "--tries"),
     )
 

@@ -15,9 +15,9 @@ from tests.running import summary_of
 from tests.samples import noise
 
 
-def test_steps_go_in_order_under_either_name_and_the_command_reproduces_it(tmp_path):
+def test_steps_go_in_order_and_the_command_reproduces_it(tmp_path):
     options = {"n": 60, "p": 1000, "model": "glm", "validation": "cv", "correlation": 0, "jobs": 1}
-    command = "audit --select-before anova:200 --before anova:50 --select pca:3"
+    command = "audit --before anova:200 --before anova:50 --inside pca:3"
     summary = summary_of(tmp_path, command, draws=9, resamples=2, **options)
     assert (summary["settings"]["before"], summary["settings"]["inside"]) == (
         ["anova:200", "anova:50"],
