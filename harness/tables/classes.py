@@ -6,8 +6,8 @@ import numpy as np
 
 from harness.errors import listed, unknown
 from harness.tables.columns import Column, Factor, as_text
+from harness.tables.decimal_marks import number
 from harness.tables.files.sheet import Sheet, matching, plain
-from harness.tables.marks import number
 from harness.tables.problems import Problem
 from harness.tables.spellings import plus_level
 

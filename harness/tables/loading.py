@@ -14,16 +14,16 @@ from harness.parsing import Names
 from harness.study.data import Table
 from harness.tables.classes import Classes, classes_of
 from harness.tables.coding import coded, frame_column, why_not_coded
+from harness.tables.column_meaning import Interpreter
 from harness.tables.columns import Column, Factor, numbers_of
+from harness.tables.decimal_marks import MARKS, NumberReader
 from harness.tables.files.formats import read_sheet
 from harness.tables.files.sheet import Odd, Sheet, sheet_of_frame
 from harness.tables.files.transposing import upright
 from harness.tables.headings import holds_row_names
 from harness.tables.identifiers import Identifiers
-from harness.tables.marks import MARKS, NumberReader
 from harness.tables.patients import likely_patients, named_patients
 from harness.tables.problems import Problem, option, refusal
-from harness.tables.values import Interpreter
 
 
 def load_table(

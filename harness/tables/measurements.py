@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from harness.tables.marks import number
+from harness.tables.decimal_marks import number
 
 FEW_LEVELS = 5
 MOST_GRADE = 12  # Stages, scores and small counts go no higher.

@@ -9,7 +9,7 @@ from harness.verdicts.intervals import Estimate, Verdict, disagree_tail
 from harness.verdicts.noise import pooled_log_ratio, ratio_verdict
 from harness.verdicts.predictions import Fits, Measurement
 from harness.verdicts.seeds import Spread, allot, concentration
-from harness.verdicts.sharing import shared_by
+from harness.verdicts.shared_traits import shared_by
 from harness.verdicts.singles import Candidate, judge_noisy, judge_steady
 from harness.verdicts.sizing import size_to_decide
 

@@ -82,6 +82,6 @@ def caption(plot: PlotEntry) -> str:
 def figures(summary: DiffSummary) -> dict[str, "Figure"]:
     if summary["plot"] is None:
         return {}
-    from harness.commands.diff.drawing import drawn  # matplotlib takes longer than most diffs.
+    from harness.commands.diff.panels import drawn  # matplotlib takes longer than most diffs.
 
     return {FIGURE: drawn(summary["plot"])}

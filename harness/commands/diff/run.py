@@ -14,7 +14,7 @@ from harness.errors import HarnessError
 from harness.output.summaries import stamp, strict
 from harness.storage.folder import ResultsFolder
 from harness.values.equality.rules import Rule
-from harness.values.pairing.lone import alike_in_form
+from harness.values.pairing.lone_value import alike_in_form
 from harness.values.pairing.results import pairing
 from harness.values.workspace import Workspace
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from harness.errors import HarnessError, listed
+from harness.tables.decimal_marks import NumberReader, UnclearError
 from harness.tables.files.sheet import Sheet
 from harness.tables.files.strays import Cell
 from harness.tables.headings import holds_row_names
-from harness.tables.marks import NumberReader, UnclearError
 from harness.values.building import under_unique_names
 from harness.values.forms import Array, Flat, Frame, Kind
 from harness.values.reading.text_columns import column_of

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harness.tables.decimal_marks import NumberReader, shows_decimal_comma
 from harness.tables.files.missing import WRITTEN_MISSING
-from harness.tables.marks import NumberReader, shows_decimal_comma
 from harness.values.building import logicals
 from harness.values.forms import Array, Flat, Kind, texts
 from harness.values.reading import long_numbers

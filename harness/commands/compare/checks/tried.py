@@ -11,7 +11,7 @@ from harness.study.probes.inputs import probe_rows
 from harness.study.probes.traits import Traits, settled_rows, traits_of
 from harness.study.replies import Reply
 from harness.verdicts.predictions import Fits
-from harness.verdicts.sharing import Shared, shared_by
+from harness.verdicts.shared_traits import Shared, shared_by
 from python_impl.arrays import Flags, Ints
 
 Rounds = dict[int, tuple[Reply, Reply]]

@@ -8,7 +8,7 @@ from harness.commands.compare.checks.prediction_check import PredictionCheck
 from harness.commands.compare.checks.tried import Tried, shared_among
 from harness.verdicts.exact import TOLERANCE
 from harness.verdicts.intervals import Verdict
-from harness.verdicts.sharing import Shared
+from harness.verdicts.shared_traits import Shared
 from harness.verdicts.singles import PROBE_LIMIT, WIDE_PROBE_LIMIT, noise_error
 from python_impl.arrays import Flags, Floats
 

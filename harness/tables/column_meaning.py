@@ -11,10 +11,10 @@ import pandas as pd
 
 from harness.errors import listed
 from harness.tables.columns import Column, Factor, as_text, numbers_of
+from harness.tables.decimal_marks import NumberReader, UnclearError, has_mark
 from harness.tables.files.missing import ANY_MISSING, MISSING_LEVELS
 from harness.tables.files.sheet import Odd, Sheet, cell_text
 from harness.tables.headings import Hint, hint_of
-from harness.tables.marks import NumberReader, UnclearError, has_mark
 from harness.tables.measurements import FEW_LEVELS, why_no_levels
 from harness.tables.problems import Problem, option
 from harness.tables.spellings import look_alikes
