@@ -20,7 +20,7 @@ dependencies:
   - numpy>=2
   - scipy
   - numba
-  - pandas
+  - pandas>=3 # Else lifelines would hold it back.
   - scikit-learn>=1.8
   - matplotlib-base
   - loky
@@ -36,6 +36,10 @@ dependencies:
   - pyarrow
   - rdata
   - distributed
+  # Notebooks, for diff.
+  - r-knitr
+  - ipython
+  - nbformat
   # Tests and checks.
   - pip
   - pytest
@@ -48,8 +52,16 @@ dependencies:
   - r-rms
   - r-rann
   - r-mlbench
+  - r-broom
+  - r-lmtest
   - statsmodels
+  - lifelines
+  - polars
+  - sphinx
+  - myst-parser
+  - furo
   # Not every mirror of conda-forge has these. pyreadstat reads SPSS and Stata files.
   - pip:
       - import-linter
       - pyreadstat
+      - scikit-survival
