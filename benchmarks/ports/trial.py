@@ -33,7 +33,7 @@ from harness.verdicts.intervals import Verdict, disagree_tail, worst
 from python_impl.arrays import Floats, Ints
 
 # python_impl gives R's numbers for these, and much faster. Only R can tell separation, for glm.
-STOOD_IN_FOR = ("ranger", "glmnet", "gbm", STEPPED_GLM.name)
+STOOD_IN_FOR = ("ranger", "randomForest", "glmnet", "cv.glmnet", "gbm", "svm", STEPPED_GLM.name)
 
 
 @dataclass
@@ -90,9 +90,14 @@ class BuiltSide(HereSide):
         return fitter
 
 
-def options_of(port: Port | Entry, seed: int) -> CompareOptions:
-    """The default study but for its grid. The sides never share seeds, which is the harder case."""
+def options_of(port: Port | Entry, seed: int, quick: bool = False) -> CompareOptions:
+    """The default study but for its grid, or the quick one without its long tables.
+
+    The sides never share seeds, which is the harder case.
+    """
     options = CompareOptions(model=port.model, seed=seed, independent_seeds=True)
+    if quick:
+        options = replace(options, quick=True, longest=0)
     if isinstance(port, Port):
         return replace(options, p=port.p, port_validation=port.procedure, margin=port.margin)
     options = replace(options, port=port.port)
@@ -101,14 +106,15 @@ def options_of(port: Port | Entry, seed: int) -> CompareOptions:
     if port.table is None:
         return replace(options, p="5,55" if port.model == "glmnet" else "5")
     table = real_table(port.table)
-    return replace(options, data=table, outcome="y", keep=list(table), as_frame=port.as_frame)
+    options = replace(options, data=table, outcome="y", keep=list(table), longest=None)
+    return replace(options, as_frame=port.as_frame)
 
 
 def run_trial(
-    port: Port | Entry, seed: int, r: SharedR, fits: dict[object, Floats]
+    port: Port | Entry, seed: int, r: SharedR, fits: dict[object, Floats], quick: bool = False
 ) -> dict[str, Any]:
     began = time.process_time()
-    options = options_of(port, seed)
+    options = options_of(port, seed, quick)
     study = Study.of(options)
     side: PythonSide = HereSide(study.port, None, True, 600, study.as_frame)
     if isinstance(port, Port):
