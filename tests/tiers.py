@@ -8,6 +8,7 @@ of a test's name. So a new test is in a tier if its file or its folder is.
 # seconds; a slower test, only if nothing else here runs its command or its learner.
 QUICK = [
     "harness/audit/test_procedures.py::test_a_function_stands_for_the_whole_procedure",
+    "harness/audit/test_rules.py",
     "harness/audit/test_wording.py",
     "harness/diff/test_causes.py",
     "harness/diff/test_kinds.py",
@@ -19,6 +20,7 @@ QUICK = [
     "harness/diff/test_stored_recordings.py",
     "harness/diff/test_text_files.py",
     "harness/test_checks.py",
+    "harness/test_claim_rules.py",
     "harness/test_claims.py::test_a_quick_run_reaches_the_clear_verdicts",
     "harness/test_claims.py::test_the_rules",
     "harness/test_command_line.py::test_a_bad_setting_is_refused_in_one_line",
