@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize.elementwise import find_root
-from scipy.special import betainc, chdtrc
-from scipy.special._ufuncs import _binom_cdf
+from scipy.special import betainc, betaincinv, chdtrc
 
 from python_impl.arrays import Ints
 from python_impl.rbase.factors import categorical, level_meant, level_text, levels_of
@@ -180,11 +178,11 @@ def _overall(counts: Ints) -> pd.Series:
 
 
 def _exact_interval(right: int, n: int) -> tuple[float, float]:
-    """Clopper and Pearson's, at 95%: that of ``scipy.stats.binomtest``, which is slow to import."""
+    """Clopper and Pearson's, at 95%. ``scipy.stats.binomtest`` has it, but is slow to import."""
     tail = (1 - 0.95) / 2
-    lower = find_root(lambda p: betainc(right, n - right + 1, p) - tail, (0.0, 1.0)).x
-    upper = find_root(lambda p: _binom_cdf(right, n, p) - tail, (0.0, 1.0)).x
-    return float(lower) if right else 0.0, float(upper) if right < n else 1.0
+    lower = betaincinv(right, n - right + 1, tail) if right else 0
+    upper = betaincinv(right + 1, n - right, 1 - tail) if right < n else 1
+    return float(lower), float(upper)
 
 
 def _by_class(counts: Ints, prevalence: float | None) -> pd.Series:

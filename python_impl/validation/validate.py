@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing, check_consistent_length
+from sklearn.utils import check_consistent_length
 
 from python_impl.arrays import Floats, Ints
 from python_impl.proc.scores import two_levels
@@ -81,8 +81,8 @@ def validate(
 
     def predict(rows: Ints, test: Ints, seed: int) -> Floats:
         model = seeded(estimator, seed, overrule=False)
-        fitted = model.fit(_safe_indexing(x, rows), labels.take(rows))
-        return scores(fitted, _safe_indexing(x, test), second=levels == sorted(levels))
+        fitted = model.fit(_rows_of(x, rows), labels.take(rows))
+        return scores(fitted, _rows_of(x, test), second=levels == sorted(levels))
 
     loop = Loop(predict, positive, plan, seeds.tolist(), n_jobs)
     result = loop.validation(chosen, scoring, range(len(plan)))
@@ -91,6 +91,15 @@ def validate(
     if counts.repeats > 1:
         return replace(result, monte_carlo_error=_error_over_repeats(loop, chosen, scoring, counts))
     return result
+
+
+def _rows_of(x: Any, rows: Ints) -> Any:
+    """By position, and in the same kind of table, which a pipeline may count on."""
+    if isinstance(x, list | tuple):
+        return [x[row] for row in rows]
+    if isinstance(x, np.ndarray) or not hasattr(x, "take"):  # NumPy's take would flatten it.
+        return x[rows]
+    return x.take(rows)
 
 
 def _group_numbers(groups: ArrayLike | None) -> Ints | None:

@@ -53,7 +53,7 @@ def test_the_collector_is_left_as_it_was_even_after_an_error(was_enabled):
 
 
 @pytest.mark.parametrize("right", [0, 1, 37, 59, 60])
-def test_scipys_private_binom_cdf_gives_the_accuracys_interval_as_scipy_stats_does(right):
+def test_the_accuracys_interval_is_that_of_scipy_stats(right):
     truth = np.arange(60) % 3 == 0
     overall = confusion_matrix(np.where(np.arange(60) < right, truth, ~truth), truth).overall
     found = overall[["AccuracyLower", "AccuracyUpper", "AccuracyPValue"]].tolist()

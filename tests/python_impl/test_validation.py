@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -126,6 +127,15 @@ def test_one_seed_gives_one_result_on_any_number_of_threads(method):
     first = validate(learner, X, Y, method, **counts, random_state=1)
     again = validate(learner, frame, labels, method, **counts, random_state=1, n_jobs=2)
     np.testing.assert_array_equal(first.aucs, again.aucs)
+
+
+@pytest.mark.parametrize("kind", [np.ndarray.tolist, csr_array, pd.DataFrame])
+def test_rows_are_taken_from_any_kind_of_table(kind):
+    found, expected = (
+        validate(KNeighborsClassifier(), table, Y, "boot", 3, random_state=1).values
+        for table in (kind(X), X)
+    )
+    np.testing.assert_array_equal(found, expected)
 
 
 def test_a_splitters_random_state_is_seeded_too():
