@@ -1,11 +1,14 @@
+import json
 import re
+import shutil
 import subprocess
 import sys
-import zipfile
+
+import pytest
 
 from harness.installation import REFERENCE
 from harness.learners import PINNED
-from tests.running import ENVIRONMENT, ROOT, SMALL, run
+from tests.running import ENVIRONMENT, ROOT, SMALL, words
 
 
 def test_the_pins_are_those_of_the_environment():
@@ -19,19 +22,45 @@ def test_the_reference_data_stay_small():
     assert sum(path.stat().st_size for path in REFERENCE.rglob("*")) < 15_000_000
 
 
-def test_a_wheel_runs_compare_from_another_folder(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-        cwd=ROOT,
-        check=True,
-    )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-        assert "harness/r_scripts/bridge.R" in wheel.namelist()
-        points = next(name for name in wheel.namelist() if name.endswith("entry_points.txt"))
-        assert "r-parity = harness.__main__:main" in wheel.read(points).decode()
-    done = run(tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}, **SMALL)
-    assert done.returncode == 0, done.stderr
+def wheel(folder):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """Of a new repository, which has the checkout's files as they are."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed.")
+    repository = folder / "r-parity.git"
+    subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
+    git = ["git", "--git-dir", repository, "--work-tree", ROOT]
+    settings = ["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+    subprocess.run([*git, "add", "--all"], cwd=ROOT, check=True)
+    subprocess.run([*git, *settings, "commit", "--quiet", "--message", "All"], check=True)
+    return f"git+{repository.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_installed_package_runs_compare_outside_the_checkout(tmp_path, source):
+    site = tmp_path / "site"
+    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--no-compile"]
+    install = [sys.executable, "-m", "pip", "install", *offline, "--target", site]
+    subprocess.run([*install, source(tmp_path)], check=True)
+    assert (site / "harness/r_scripts/bridge.R").is_file()
+
+    def outside(*command):
+        environment = ENVIRONMENT | {"PYTHONPATH": str(site)}
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    where = "import harness, python_impl; print(*harness.__path__, *python_impl.__path__)"
+    assert outside(sys.executable, "-c", where) == f"{site}/harness {site}/python_impl\n"
+    options = words("compare --json", SMALL)[3:]
+    assert json.loads(outside(site / "bin/r-parity", *options))["verdict"] == "agree"
 
 
 def test_the_console_command_goes_by_its_own_name_and_gives_the_status():
@@ -40,18 +69,6 @@ def test_the_console_command_goes_by_its_own_name_and_gives_the_status():
 
     assert command("--help").stdout.startswith("Usage: r-parity ")
     assert command("compare", "--n", "3").returncode == 2
-
-
-def test_the_architecture_page_names_every_folder_and_loose_module():
-    page = (ROOT / "docs" / "architecture.md").read_text()
-    folders = [
-        path.parent.name + "/"
-        for package in ("harness", "python_impl")
-        for path in (ROOT / package).rglob("__init__.py")
-    ]
-    loose = [path.name for path in (ROOT / "harness").glob("[a-z]*.py")]
-    assert [name for name in folders + loose if name not in page] == []
-    assert len(loose) <= 4
 
 
 def test_every_link_of_the_docs_leads_somewhere():

@@ -1,0 +1,83 @@
+"""The private parts of other libraries that we call, for want of a public way.
+
+pyproject.toml bounds the version of each. Before you raise a bound, run these on the new version.
+"""
+
+import ast
+import re
+import tomllib
+from inspect import signature
+from pkgutil import resolve_name
+
+import pytest
+
+from harness.execution.worker import Worker
+from tests.running import ROOT
+
+LIBRARIES = ("joblib", "loky", "rdata", "scipy", "sklearn")
+# Each with the parameters that we count on.
+PRIVATE = {
+    # load_model has to say where a class has moved, and joblib.load cannot be told.
+    "joblib.numpy_pickle.NumpyUnpickler": ["filename", "file_handle", "ensure_native_byte_order"],
+    "joblib.numpy_pickle_utils._validate_fileobject_and_memmap": ["fileobj", "filename"],
+    # A worker must not be replaced as its memory grows, nor its tracker end with the terminal.
+    "loky.process_executor._MAX_MEMORY_LEAK_SIZE": [],
+    "loky.backend.resource_tracker.ensure_running": [],
+    # rdata's parser stops at types that fitted models hold.
+    "rdata.parser._parser.BYTECODE_SPECIAL_SET": [],
+    "rdata.parser._xdr.ParserXDR": ["data", "expand_altrep", "altrep_constructor_dict"],
+    "rdata.parser._xdr.ParserXDR.parse_R_object": [
+        "reference_list",
+        "bytecode_rep_list",
+        "info_int",
+    ],
+}
+
+
+def dotted_names(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{each.name}" for each in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.Attribute):
+            yield ast.unparse(node)
+
+
+def test_every_private_name_in_the_source_is_listed():
+    private = re.compile(rf"({'|'.join(LIBRARIES)})(\.\w+)*\._[^\W_]")
+    paths = [*ROOT.glob("harness/**/*.py"), *ROOT.glob("python_impl/**/*.py")]
+    used = {name for path in paths for name in dotted_names(path) if private.match(name)}
+    assert set() < used <= PRIVATE.keys()
+
+
+@pytest.mark.parametrize(("name", "parameters"), PRIVATE.items())
+def test_a_private_part_is_there_with_its_parameters(name, parameters):
+    part = resolve_name(name)
+    assert [each for each in parameters if each not in signature(part).parameters] == []
+
+
+@pytest.mark.parametrize("library", sorted({name.partition(".")[0] for name in PRIVATE}))
+def test_its_library_has_an_upper_bound(library):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (requirement,) = [each for each in project["dependencies"] if each.startswith(library)]
+    assert re.search(r"<\d+\.\d+$", requirement)
+
+
+def test_loky_keeps_a_worker_whose_memory_grows():
+    def grow():
+        import builtins
+        import os
+
+        from loky import process_executor
+
+        process_executor._MEMORY_LEAK_CHECK_DELAY = 0  # It then looks after every call.
+        vars(builtins).setdefault("ballast", []).append(b"x" * 160_000_000)
+        return os.getpid()
+
+    worker = Worker()
+    try:
+        # loky's own limit is 300 MB more than after the first call.
+        assert len({worker.call("a test", grow) for _ in range(4)}) == 1
+    finally:
+        worker.close()
