@@ -113,16 +113,16 @@ declaration_of <- function(model) {
   modifyList(usual, list(class_rows = 2))
 }
 
-# An outcome, marked fragile if the learner warned on the way that rounding may steer it.
-with_fragility <- function(model, outcome) {
+# A reply, marked fragile if the learner warned on the way that rounding may steer it.
+with_fragility <- function(model, reply) {
   session$warnings <- 0
-  force(outcome)
-  c(outcome, fragile = declaration_of(model)$warns_of_rounding && session$warnings > 0)
+  force(reply)
+  c(reply, fragile = declaration_of(model)$warns_of_rounding && session$warnings > 0)
 }
 
 as_resamples <- function(rows, sizes) unname(split(rows + 1L, rep(seq_along(sizes), sizes)))
 
-# The outcomes of methods that share fits. Each uses the first `counts` of the resamples.
+# The replies of methods that share fits. Each uses the first `counts` of the resamples.
 run_cells <- function(model, x, y, rows, sizes, seeds, methods, counts, real_mleval) {
   y <- as_classes(y)
   x <- as_features(x, length(y))
@@ -132,15 +132,15 @@ run_cells <- function(model, x, y, rows, sizes, seeds, methods, counts, real_mle
   fits <- make_fits(fitter_of(model), x, y, resamples, seeds,
                     held_out_only = any(methods %in% fold_methods))
   rounded_auc <- if (real_mleval) real_mleval_auc else mleval_auc
-  outcome <- function(method, count) {
-    validation_outcome(method, fits, y, head(resamples, count), usable, rounded_auc)
+  reply <- function(method, count) {
+    validation_reply(method, fits, y, head(resamples, count), usable, rounded_auc)
   }
-  with_fragility(model, list(outcomes = Map(outcome, methods, counts)))
+  with_fragility(model, list(replies = Map(reply, methods, counts)))
 }
 
 run_caret_cell <- function(model, x, y, rows, sizes, seeds, method) {
   x <- as_given(as_features(x, length(y)), model)
-  with_fragility(model, list(outcomes = list(cell = caret_outcome(
+  with_fragility(model, list(replies = list(cell = caret_reply(
     model$name, method, x, as_classes(y), as_resamples(rows, sizes), seeds[1], model$settings
   ))))
 }
@@ -154,16 +154,16 @@ run_probe <- function(model, x_train, y_train, x_test, seeds) {
     fit_predict(x_train[rows, , drop = FALSE], as_classes(y_train[rows]), x_test)
   }
   clamped <- FALSE
-  outcome <- withCallingHandlers(
+  reply <- withCallingHandlers(
     with_fragility(model, watching_fits(unlist(lapply(seeds, with_seed)))),
     clamped_penalty = function(condition) clamped <<- TRUE
   )
   # Of a user's model we know nothing, so one that ignores its seed gets its rows in reverse too.
-  by_seed <- matrix(outcome$probabilities, ncol = length(seeds))
+  by_seed <- matrix(reply$probabilities, ncol = length(seeds))
   wobble <- 0
   if (!is.null(model$code) && identical(by_seed[, 1], by_seed[, length(seeds)])) {
     reversed <- tryCatch(with_seed(seeds[1], rev(seq_along(y_train))), error = function(e) NA)
     wobble <- max(0, abs(reversed - by_seed[, 1]), na.rm = TRUE)
   }
-  c(outcome, clamped = clamped, wobble = wobble)
+  c(reply, clamped = clamped, wobble = wobble)
 }

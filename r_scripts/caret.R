@@ -33,7 +33,7 @@ in_results_order <- function(table, fit) {
 }
 
 # Every resample goes to caret, which has its own ways with one that lacks a class.
-caret_outcome <- function(model, method, x, y, index, seed, settings = list()) {
+caret_reply <- function(model, method, x, y, index, seed, settings = list()) {
   names(index) <- sprintf("Resample%07d", seq_along(index))
   seed_stream(seed)
   # No indexOut: given one, caret leaves the optimism step without its rows.

@@ -23,15 +23,15 @@ load_learners(file.path(folder, "learners"))
 cell_estimate <- function(model, validation, p, replicate, seed = 1) {
   cell <- cell_inputs(validation, as.numeric(p), as.numeric(replicate), as.numeric(seed))
   if (startsWith(validation, "caret:")) {
-    outcome <- caret_outcome(model, sub("caret:", "", validation), cell$x, cell$y, cell$resamples,
-                             cell$seeds[1])
+    reply <- caret_reply(model, sub("caret:", "", validation), cell$x, cell$y, cell$resamples,
+                         cell$seeds[1])
   } else {
     fits <- make_fits(built_in_fitter(model), cell$x, cell$y, cell$resamples, cell$seeds,
                       held_out_only = validation %in% fold_methods)
     usable <- usable_by(learners[[model]], cell$x, cell$y)
-    outcome <- validation_outcome(validation, fits, cell$y, cell$resamples, usable)
+    reply <- validation_reply(validation, fits, cell$y, cell$resamples, usable)
   }
-  outcome$estimate
+  reply$estimate
 }
 
 post_curve <- function(model, validation, seed = 1) {

@@ -99,8 +99,8 @@ validations <- list(
 )
 fold_methods <- c("cv", "repeated_cv", "split", "loocv")
 
-# The outcome of one method, whose resamples are the first (or all) of those behind `fits`.
-validation_outcome <- function(method, fits, y, resamples, usable, rounded_auc = mleval_auc) {
+# The reply of one method, whose resamples are the first (or all) of those behind `fits`.
+validation_reply <- function(method, fits, y, resamples, usable, rounded_auc = mleval_auc) {
   positive <- y == levels(y)[2]
   numbers <- Filter(fits$succeeds, which(vapply(resamples, usable, TRUE)))
   plain <- validations[[method]](fits, numbers, positive, plain_auc)

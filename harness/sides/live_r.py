@@ -158,7 +158,7 @@ class LiveR:
                 aucs=found["aucs"],
                 skipped=round(float(found["skipped"][0])),
             )
-            for count, found in zip(counts, answer["outcomes"].values(), strict=True)
+            for count, found in zip(counts, answer["replies"].values(), strict=True)
         ]
 
     def _opened(self, model: Model, since: float) -> Opened:
