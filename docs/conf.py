@@ -26,6 +26,8 @@ autodoc_default_options = {
     "inherited-members": "BaseEstimator, ClassifierMixin, TransformerMixin, BaseException, tuple",
     # These serve subclasses, the command line and scikit-learn's own plumbing.
     "exclude-members": "rules, fit_coded, predict_coded, presentation, published, document, rows, "
+    "warn_if_clamped, warn_of_faults, checked_methods, transform_coded, unsaved_state, "
+    "fit_predict_presorted, "
     "get_metadata_routing, set_output, set_fit_request, set_predict_request, "
     "set_predict_proba_request, set_score_request, "
     # The reference's first lines describe these once, for all estimators.
@@ -51,6 +53,7 @@ def mark_up_sections(
     """Our docstrings list ``name : meaning`` under a title. napoleon would take that for a type."""
     text = re.sub(r"(?m)^(\w+)\n-{3,}$", r".. rubric:: \1\n", "\n".join(lines))
     text = re.sub(r"(?m)^([\w*]+(?:, [\w*]+)*) : ", r"*   ``\1``: ", text)
+    text = re.sub(r"^Alias for field number \d+", "", text)  # Python's words for a tuple's field
     lines[:] = text.split("\n")
 
 
