@@ -61,6 +61,7 @@ class _Unpickler(NumpyUnpickler):  # type: ignore[misc]
 def load_model(path: str | os.PathLike[str]) -> Any:
     """Open what pickle, joblib or cloudpickle saved, with this release or any earlier one.
 
+    A model of the first release of 0.1.0 cannot predict, and has to be fitted again.
     Opening a pickle runs the code in it, so open only files that you trust.
 
     Parameters
