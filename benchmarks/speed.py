@@ -1,6 +1,8 @@
 """Time against R on one core, over the post's grid and on real tables.
 
 python -m benchmarks.speed [--caret-resamples 25] [--model glmnet rpart]
+
+With --caret-resamples 0, no tuning is timed.
 """
 
 import argparse
@@ -168,6 +170,8 @@ def measure(models: list[str], caret_resamples: int) -> list[list[str]]:
     warnings.simplefilter("ignore")
     r_session.load(Path(__file__).with_suffix(".R"))
     fits = [row for model in models for row in rows_of(model, partial(time_fits, model))]
+    if not caret_resamples:
+        return fits
     methods = filter(None, (IN_CARET.get(model, model) for model in models))
     tuned = [(f"caret, {each}", partial(time_train, each, caret_resamples)) for each in methods]
     return fits + [row for pair in tuned for row in rows_of(*pair)]
