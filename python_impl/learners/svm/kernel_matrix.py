@@ -95,7 +95,7 @@ def slot_of(lines: Lines, row: int) -> int:
     lines.owners[slot] = row
     lines.slots[row] = slot
     for first in range(0, len(lines.squares), WIDTH):
-        values = _sums(lines.x, np.int64(row), lines.blocks, first, np.bool_(False))
+        values = _sums(lines.x, int(np.int64(row)), lines.blocks, first, bool(np.bool_(False)))
         if lines.radial:
             # While they train, both get a distance from products and not from differences.
             distances = load(lines.squares, first) + lines.squares[row] - (values + values)

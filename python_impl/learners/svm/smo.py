@@ -188,7 +188,7 @@ def _is_settled(state: Floats, place: int, highest: float, lowest: float) -> boo
 @step
 def _set_aside(order: Ints, state: Floats, active: int, highest: float, lowest: float) -> int:
     """Swap each settled row with the last unsettled one. Gives the number still in play."""
-    place = np.int64(0)  # A bare 0 would have Numba compile `_is_settled` twice.
+    place = int(np.int64(0))  # A bare 0 would have Numba compile `_is_settled` twice.
     while place < active:
         if not _is_settled(state, place, highest, lowest):
             place += 1
@@ -235,7 +235,7 @@ def _optimise(
     was_near = False
     steps = 0
     active = count
-    _bring_in(lines, order, state, from_capped, np.int64(0), count)
+    _bring_in(lines, order, state, from_capped, int(np.int64(0)), count)
     while True:
         highest, lowest = _extremes(state, active)
         if steps == next_shrinking and steps < most_steps:
