@@ -40,6 +40,19 @@ TABLES = _tables()
 """(x, y, new x) by what makes each awkward."""
 
 
+def long_mixed_table():
+    """(x, y, new x) of 2,000 rows: columns of 1 to 2,000 values, a copy and a mirror image."""
+    x, y = noise(2000, 8, signal=0.5)
+    x[:, 1] = x[:, 1] + 0.3 * y > 1
+    x[:, 2] = np.round(x[:, 2] + 0.3 * y)
+    x[:, 3] = np.round(x[:, 3], 1)
+    x[:, 4] = np.maximum(x[:, 4] + 0.3 * y, 0.5)
+    x[:, 5] = 7
+    x[:, 6] = x[:, 2]
+    x[:, 7] = -x[:, 0]
+    return x, y, x + noise(2000, 8, seed=2)[0] / 10
+
+
 @st.composite
 def small_tables(draw, min_rows=12):
     """(x, y, new x) of any small shape, balance, scale and coarseness."""

@@ -1,5 +1,7 @@
 """Sorts that leave equal values in the order in which R's sorts leave them."""
 
+import numpy as np
+
 from python_impl.arrays import Floats, Ints
 from python_impl.simd.compile import kernel, step
 
@@ -7,24 +9,19 @@ from python_impl.simd.compile import kernel, step
 @kernel
 def order_ties_by_row(values: Floats, order: Ints) -> None:
     """Make a sorted order (p, n) the stable one."""
+    n = values.shape[1]
+    first_of = np.empty(n, np.uint32)  # by row: the first place that holds its value
+    free = np.empty(n, np.uint32)  # by such a place: where the value's next row goes
     for column in range(len(values)):
         rows = order[column]
         first = 0
-        for at in range(1, len(rows) + 1):
-            if at < len(rows) and values[column, rows[at]] == values[column, rows[first]]:
-                continue
-            if at - first > 16:
-                rows[first:at].sort()
-            _insertion_sort(rows, first, at)
-            first = at
-
-
-@step
-def _insertion_sort(rows: Ints, first: int, last: int) -> None:
-    for i in range(first + 1, last):
-        while i > first and rows[i - 1] > rows[i]:
-            rows[i - 1], rows[i] = rows[i], rows[i - 1]
-            i -= 1
+        for at in range(n):
+            first = first if values[column, rows[at]] == values[column, rows[first]] else at
+            first_of[rows[at]] = first
+            free[at] = at
+        for row in range(n):
+            rows[free[first_of[row]]] = row
+            free[first_of[row]] += 1
 
 
 @step

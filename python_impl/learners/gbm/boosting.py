@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from python_impl.arrays import Flags, Floats, Ints, Records
+from python_impl.learners.gbm.gain_bounds import Bins, bound_gains
 from python_impl.rbase import r_stream
 from python_impl.rbase.sorting import shell_sort
 from python_impl.simd.compile import kernel, outlined, step
@@ -29,6 +30,7 @@ class Columns(NamedTuple):
     values: Floats  # (p, n)
     order: Ints  # (p, n): rows by ascending value, equal values by row
     levels: Ints  # (p,): how many an unordered factor has, whose values are 0, 1, ...; else 0
+    bins: Bins
 
 
 class Ensemble(NamedTuple):
@@ -51,6 +53,7 @@ class Ensemble(NamedTuple):
 class Bag(NamedTuple):
     """The rows of the tree being grown."""
 
+    rows: Ints  # (Rules.bag + 1,): ascending, and then a place to spare
     residual: Floats  # (n,)
     leaf: Ints  # (n,), or OUT_OF_BAG
     members: Ints  # (n + 1,): one leaf's rows, in one column's order
@@ -86,6 +89,18 @@ def _gain(left: int, right: int, left_sum: float, right_sum: float) -> float:
     return left * right * gap * gap / (left + right)
 
 
+@step
+def _beats(best: Records, gain: float, column: int) -> bool:
+    """Of equal gains, gbm keeps that of the earlier column."""
+    return bool(gain > best["gain"] or (gain == best["gain"] and column < best["column"]))
+
+
+@step
+def _bar(best: Records) -> float:
+    """A little under the best gain, times the leaf's size."""
+    return float((best["gain"] * (1 - 1e-6) - best["size"] * 1e-20) * best["size"])
+
+
 @outlined
 def _search_levels(
     columns: Columns, column: int, bag: Bag, min_leaf: int, leaves: Records, leaf: int
@@ -115,7 +130,7 @@ def _search_levels(
         if min(left, best["size"] - left) < min_leaf:
             continue
         gain = _gain(left, best["size"] - left, left_sum, right_sum)
-        if gain > best["gain"]:
+        if _beats(best, gain, column):
             _note_split(best, gain, column, np.nan, (left, left_sum, right_sum))
             for place in range(levels):
                 bag.moves[leaf, bag.level_order[place]] = place > last
@@ -132,49 +147,69 @@ def _note_split(
 
 
 @step
+def _search_values(
+    columns: Columns, column: int, bag: Bag, min_leaf: int, leaves: Records, leaf: int
+) -> None:
+    best = leaves[leaf]
+    size = best["size"]
+    count = _gather(columns.order[column], bag, leaf)
+    bar = _bar(best)
+    left_sum = 0.0
+    right_sum = best["sum"]
+    for left in range(min(count, size - min_leaf + 1)):
+        row = bag.members[left]
+        right = size - left
+        # The gain without its divisions, to pass over splits that cannot come near the best.
+        excess = left_sum * right - right_sum * left
+        if left >= min_leaf and excess * excess > bar * (left * right):
+            low = columns.values[column, bag.members[left - 1]]
+            high = columns.values[column, row]
+            gain = _gain(left, right, left_sum, right_sum)
+            if low != high and _beats(best, gain, column):
+                _note_split(best, gain, column, 0.5 * (low + high), (left, left_sum, right_sum))
+                bar = _bar(best)
+        left_sum += bag.residual[row]
+        right_sum -= bag.residual[row]
+
+
+@outlined
 def _search(columns: Columns, bag: Bag, min_leaf: int, leaves: Records, leaf: int) -> None:
     """Find a leaf's first split of the highest gain."""
     best = leaves[leaf]
-    size = best["size"]
-    total = best["sum"]
     best["gain"] = 0.0
-    bar = -1.0
-    if size < 2 * min_leaf:
+    best["column"] = 0
+    if best["size"] < 2 * min_leaf:
         return
-    for column in range(len(columns.values)):
+    if len(columns.bins.slots):
+        rows = bag.members[: _gather(bag.rows[:-1], bag, leaf)]
+        bound_gains(columns.bins, rows, bag.residual, best["size"], best["sum"], min_leaf)
+    bounds = columns.bins.bounds
+    likeliest = 0
+    for column in range(len(bounds)):
+        likeliest = column if bounds[column] > bounds[likeliest] else likeliest
+    for turn in range(len(bounds)):
+        # The likeliest column goes first, since its gain rules out most of the others.
+        column = likeliest if turn == 0 else turn - (turn <= likeliest)
         if columns.levels[column]:
             _search_levels(columns, column, bag, min_leaf, leaves, leaf)
-            continue
-        count = _gather(columns.order[column], bag, leaf)
-        left_sum = 0.0
-        right_sum = total
-        for left in range(min(count, size - min_leaf + 1)):
-            row = bag.members[left]
-            right = size - left
-            # The gain without its divisions, to pass over splits that cannot come near the best.
-            excess = left_sum * right - right_sum * left
-            if left >= min_leaf and excess * excess > bar * (left * right):
-                low = columns.values[column, bag.members[left - 1]]
-                high = columns.values[column, row]
-                gain = _gain(left, right, left_sum, right_sum)
-                if low != high and gain > best["gain"]:
-                    _note_split(best, gain, column, 0.5 * (low + high), (left, left_sum, right_sum))
-                    bar = (gain * (1 - 1e-6) - size * 1e-20) * size
-            left_sum += bag.residual[row]
-            right_sum -= bag.residual[row]
+        elif bounds[column] > best["gain"]:
+            _search_values(columns, column, bag, min_leaf, leaves, leaf)
 
 
 @step
 def _draw_bag(state: Ints, y: Ints, log_odds: Floats, wanted: int, bag: Bag) -> float:
     """Choose the bag with one uniform a row; return the sum of its residuals."""
-    total = 0.0
+    count = 0
     for row in range(len(y)):
-        bag.leaf[row] = OUT_OF_BAG
-        if r_stream.uniform(state) * (len(y) - row) < wanted:
-            wanted -= 1
-            bag.leaf[row] = 0
-            bag.residual[row] = y[row] - 1 / (1 + math.exp(-log_odds[row]))
-            total += bag.residual[row]
+        drawn = r_stream.uniform(state) * (len(y) - row) < wanted - count
+        bag.leaf[row] = OUT_OF_BAG - OUT_OF_BAG * drawn
+        bag.rows[count] = row
+        count += drawn
+    total = 0.0
+    for i in range(count):
+        row = bag.rows[i]
+        bag.residual[row] = y[row] - 1 / (1 + math.exp(-log_odds[row]))
+        total += bag.residual[row]
     return total
 
 
@@ -236,11 +271,11 @@ def _set_missing_aside(values: Floats, ensemble: Ensemble, tree: int, k: int, le
 def _newton_steps(y: Ints, bag: Bag, steps: Floats, curvature: Floats) -> None:
     steps[:] = 0.0
     curvature[:] = 0.0
-    for row in range(len(y)):
-        if bag.leaf[row] != OUT_OF_BAG:
-            residual = bag.residual[row]
-            steps[bag.leaf[row]] += residual
-            curvature[bag.leaf[row]] += (y[row] - residual) * (1 - y[row] + residual)
+    for i in range(len(bag.rows) - 1):
+        row = bag.rows[i]
+        residual = bag.residual[row]
+        steps[bag.leaf[row]] += residual
+        curvature[bag.leaf[row]] += (y[row] - residual) * (1 - y[row] + residual)
     for leaf in range(len(steps)):
         steps[leaf] = steps[leaf] / curvature[leaf] if curvature[leaf] else 0.0
 
@@ -275,8 +310,9 @@ def _add_tree(
 
 
 @kernel
-def _new_bag(n: int, leaves: int, levels: int) -> Bag:
+def _new_bag(n: int, size: int, leaves: int, levels: int) -> Bag:
     return Bag(
+        np.empty(size + 1, np.uint32),
         np.empty(n),
         np.empty(n, np.uint32),
         np.empty(n + 1, np.uint32),
@@ -304,7 +340,7 @@ def boost(columns: Columns, y: Ints, rules: Rules, state: Ints) -> Ensemble:
         np.zeros((rules.trees, rules.splits, levels), np.bool_),
         np.zeros((rules.trees, 2 * rules.splits + 1)),
     )
-    bag = _new_bag(n, rules.splits + 1, levels)
+    bag = _new_bag(n, rules.bag, rules.splits + 1, levels)
     leaves = np.empty(rules.splits + 1, LEAF)
     steps = np.empty(rules.splits + 1)
     curvature = np.empty(rules.splits + 1)

@@ -15,6 +15,7 @@ from python_impl.estimator.classifier import (
 )
 from python_impl.estimator.r_functions import GBM, ports
 from python_impl.learners.gbm import boosting
+from python_impl.learners.gbm.gain_bounds import binned
 from python_impl.rbase.frames import recoded, without_unused
 from python_impl.rbase.rrandom import RandomState, as_stream
 from python_impl.rbase.sorting import order_ties_by_row
@@ -90,7 +91,8 @@ class Gbm(TwoClassEstimator):
         values = recoded(x, self._positions).T.copy()
         order = np.argsort(values).astype(np.uint32)
         order_ties_by_row(values, order)
-        columns = boosting.Columns(values, order, self._level_counts(values))
+        bins = binned(values, order, y, rules.bag)
+        columns = boosting.Columns(values, order, self._level_counts(values), bins)
         self.ensemble_ = boosting.boost(columns, y, rules, as_stream(self.random_state).state)
 
     def predict_proba(self, X: ArrayLike, n_trees: int | None = None) -> Floats:
