@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from python_impl import Ranger
-from tests.samples import TABLES, in_r_names, noise, small_tables
+from tests.samples import TABLES, in_r_names, long_mixed_table, noise, small_tables
 
 
 def assert_bit_identical(r, table, seed, **settings):
@@ -54,6 +54,12 @@ def test_equals_r_at_any_setting(r, table, seed, share, min_node_size, splitrule
 def test_equals_r_at_other_sizes(r, n, p):
     x, y = noise(n, p, signal=0.5)
     assert_bit_identical(r, (x, y, x), 11, num_trees=20)
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize("mtry", [1, 8])
+def test_equals_r_on_a_long_table_with_ties(r, mtry):
+    assert_bit_identical(r, long_mixed_table(), 3, num_trees=10, mtry=mtry, min_node_size=1)
 
 
 @pytest.mark.live_r

@@ -105,7 +105,8 @@ class Ranger(TwoClassEstimator):
         self._levels = self._level_sets(x) if rules.extratrees else trees.NO_LEVELS
         self._own_seed = self._seed()
         seeds = np.arange(1, count + 1) * self._own_seed % 2**32
-        columns = trees.sorted_columns(x, ordered=not rules.extratrees, ranked=len(x) <= MOST_DRAWS)
+        short = len(x) <= MOST_DRAWS
+        columns = trees.sorted_columns(x, not rules.extratrees, ranked=short, merged=not short)
         columns = columns._replace(levels=self._levels)
         batches = min(count, max(thread_count(self.n_jobs), count * len(x) // BATCH_ROWS))
         grown = in_threads(

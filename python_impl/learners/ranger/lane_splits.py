@@ -14,9 +14,9 @@ from python_impl.learners.ranger.node_splits import (
     Columns,
     Scratch,
     events_of,
-    midpoint,
     score,
     size_of,
+    threshold_between,
 )
 from python_impl.simd.compile import step
 from python_impl.simd.lanes import (
@@ -134,9 +134,7 @@ def gini_split_in_lanes(
                     high = int(np.int64(scratch.key_grid[at + np.uint64(WIDTH)]) >> 8)
     if best_column == NO_SPLIT:
         return NO_SPLIT, 0.0
-    values = columns.values[best_column]
-    order = columns.order[best_column]
-    return best_column, midpoint(values[order[low]], values[order[high]])
+    return best_column, threshold_between(columns, best_column, low, high)
 
 
 @step

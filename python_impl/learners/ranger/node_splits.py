@@ -21,7 +21,10 @@ NO_SPLIT = -1
 
 
 class Columns(NamedTuple):
-    """The training features. What a split rule does not use may be empty."""
+    """The training features. What a split rule does not use may be empty.
+
+    For `gini_split`, equal values share one place, and `order` has one of their rows.
+    """
 
     values: Floats  # (p, n)
     order: Ints  # (p, n): the rows in ascending order of value
@@ -36,7 +39,7 @@ class Scratch(NamedTuple):
 
     tally: Ints  # (n,) by row
     bits: Ints  # (n / 64,): the node's rows as a bit set of places; zero between uses
-    by_place: Ints  # (n,): tallies of the node's rows, at their places
+    by_place: Ints  # (n,): tallies of the node's rows, at their places; zero between uses
     # For forest_lanes: a line for each row of a small node, and a lane for each column.
     short_tally: Ints
     key_grid: Ints
@@ -90,7 +93,14 @@ def mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
     for i in range(len(rows)):
         at = u64(place[rows[i]])
         scratch.bits[at >> u64(6)] |= u64(1) << (at & u64(63))
-        scratch.by_place[at] = scratch.tally[rows[i]]
+        scratch.by_place[at] += scratch.tally[rows[i]]
+
+
+@step
+def take_tally(scratch: Scratch, place: u64) -> int:
+    tally = scratch.by_place[place]
+    scratch.by_place[place] = 0
+    return tally  # type: ignore[no-any-return]
 
 
 @step
@@ -100,13 +110,22 @@ def midpoint(low: float, high: float) -> float:
 
 
 @step
+def threshold_between(columns: Columns, column: int, low: int, high: int) -> float:
+    """Between the values at two places."""
+    values = columns.values[column]
+    order = columns.order[column]
+    return midpoint(values[order[low]], values[order[high]])
+
+
+@step
 def gini_split(
     columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch
 ) -> tuple[int, float]:
     """The column and threshold of the first split with the highest score."""
     best = -1.0
     best_column = NO_SPLIT
-    threshold = 0.0
+    low = 0
+    high = 0
     # Only a split whose contrast comes within rounding of the best one's is scored.
     bar = -1.0
     rounding = 1e-13 * size_of(total) ** 2
@@ -116,6 +135,8 @@ def gini_split(
         left = 0
         previous = u64(0)
         for word in range(len(scratch.bits)):
+            if left == total:
+                break
             bits = scratch.bits[word]
             scratch.bits[word] = 0
             while bits:
@@ -123,17 +144,18 @@ def gini_split(
                 bits &= bits - u64(1)
                 above, below = _contrast(left, total)
                 if above > bar * below:
-                    low = columns.values[column, columns.order[column, previous]]
-                    high = columns.values[column, columns.order[column, at]]
                     found = score(left, total)
-                    if low < high and found > best:
+                    if found > best:
                         best = found
                         best_column = int(column)
-                        threshold = midpoint(low, high)
+                        low = int(np.int64(previous))
+                        high = int(np.int64(at))
                         bar = above / below - rounding
-                left += scratch.by_place[at]
+                left += take_tally(scratch, at)
                 previous = at
-    return best_column, threshold
+    if best_column == NO_SPLIT:
+        return NO_SPLIT, 0.0
+    return best_column, threshold_between(columns, best_column, low, high)
 
 
 @step

@@ -39,12 +39,18 @@ class Growth(NamedTuple):
 
 
 @kernel
-def places(order: Ints) -> Ints:
-    """Invert each row of `order`."""
+def places(values: Floats, order: Ints, merged: bool) -> Ints:
+    """Invert each row of `order`. If `merged`, it first keeps only one row of each value."""
     place = np.empty_like(order)
-    for column in range(order.shape[0]):
-        for at in range(order.shape[1]):
-            place[column, order[column, at]] = at
+    for column in range(len(order)):
+        rows = order[column]
+        last = 0
+        for at in range(len(rows)):
+            row = rows[at]
+            if at and not (merged and values[column, row] == values[column, rows[last]]):
+                last += 1
+                rows[last] = row
+            place[column, row] = last
     return place
 
 
@@ -62,12 +68,14 @@ def ranks(values: Floats, order: Ints) -> Ints:
     return rank
 
 
-def sorted_columns(x: Floats, ordered: bool = True, ranked: bool = False) -> Columns:
+def sorted_columns(
+    x: Floats, ordered: bool = True, ranked: bool = False, merged: bool = False
+) -> Columns:
     """The features x (n, p), with the orders and ranks that a split rule asks for."""
     values = x.T.copy()
     order = (np.argsort(values) if ordered else np.empty((0, 0))).astype(np.uint32)
     rank = ranks(values, order if ranked else order[:0, :0].copy())
-    return Columns(values, order, places(order), x, rank, NO_LEVELS)
+    return Columns(values, order, places(values, order, merged), x, rank, NO_LEVELS)
 
 
 @kernel
@@ -112,7 +120,7 @@ def new_scratch(n: int, networks: Networks) -> Scratch:
     return Scratch(
         np.empty(n, np.int64),
         np.zeros((n + 63) // 64, np.uint64),
-        np.empty(n, np.int64),
+        np.zeros(n, np.int64),
         np.zeros(lines, np.uint16),
         aligned(np.zeros(lines * WIDTH, np.uint16)),
         aligned(np.zeros(lines * WIDTH, np.uint16)),

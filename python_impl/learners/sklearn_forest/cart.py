@@ -22,6 +22,7 @@ from python_impl.learners.ranger.node_splits import (
     midpoint,
     score,
     size_of,
+    take_tally,
 )
 from python_impl.learners.ranger.trees import (
     Growth,
@@ -90,7 +91,7 @@ def _best_threshold(
                     if merit > best:
                         best = merit
                         threshold = midpoint(previous, value)
-            left = left + scratch.by_place[at]
+            left = left + take_tally(scratch, at)
             passed = passed + 1
             previous = value
     return varies, best, threshold
