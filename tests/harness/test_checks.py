@@ -87,13 +87,24 @@ def test_a_trait_of_fewer_than_ten_probes_is_no_group():
 
 def test_only_short_probes_that_vary_make_a_traits_group_and_no_group_stands_twice():
     long = Design("long tables", LongTables(), ANY_WIDTH)
-    found = probes(10, trait="all") + probes(10, design=OWN, trait="ties")
+    found = (
+        probes(10, trait="all") + probes(10, design=OWN, trait="ties") + probes(5, 10, design=OWN)
+    )
+    found += probes(5, 10, design=long)
     found += probes(10, design=long, trait="ties")
     assert list(map(str, groups(sift(found, MARGIN)))) == [
         "varied data",
         "the study's data, p = 5",
         "long tables",
     ]
+
+
+def test_probes_that_make_up_no_group_show_no_agreement():
+    """Each of two designs has one probe left, which is enough for neither."""
+    long = Design("long tables", LongTables(), ANY_WIDTH)
+    lost = [SetAside(k.probe, k.facts, "R stopped") for k in (probe(2), probe(2, design=long))]
+    check = checked([probe(1), probe(1, design=long), *lost])
+    assert (check.sifted.too_few, check.judged, check.verdict) == (False, [], INCONCLUSIVE)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@
 import re
 import shutil
 import textwrap
+from functools import cache
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.utils.estimator_checks import check_estimator
 
 from harness.commands.compare.explaining.rivals import rivals
@@ -20,11 +22,14 @@ from harness.study.data import Simulation, Table
 from harness.study.inputs import cell_inputs, usable
 from harness.study.methods import SizedMethod
 from harness.study.models import Model
-from harness.study.probes.designs import Design, Probe
+from harness.study.probes.designs import ANY_WIDTH, Design, Probe, Varied
+from harness.study.probes.inputs import probe_inputs
 from harness.study.user_code import SKLEARN
 from harness.verdicts.exact import TOLERANCE, Gap
+from harness.verdicts.predictions import NOISE_RATIO, Fits
 from python_impl import RRandom
 from python_impl.settings import Choice
+from tests.limits import MARGIN
 from tests.running import ROOT, run, summary_of
 from tests.samples import noise
 
@@ -127,27 +132,78 @@ def test_it_is_random_if_it_says_so(learner):
 
 
 @each_learner
-def test_its_recipe_for_scikit_learn_is_near_and_its_mistakes_are_not_equal(learner):
+def test_its_recipe_for_scikit_learn_is_within_the_margin(learner):
     x, y = noise(90, 7, signal=2)
     model = Model(learner.name)
+    new_x = x
+    if learner.name == "knn":  # R also counts a sixth neighbour that nearly ties, as the docs say.
+        squares = np.sort(cdist(x, x[:60], "sqeuclidean"))
+        new_x = x[squares[:, 5] > squares[:, 4] * (1 + 1e-4)]
+
+    def fitted(fitter, seeds):
+        return np.array([fitter(x[:60], y[:60], new_x, seed) for seed in range(seeds)])
+
+    # So many that seed noise does not pass for a difference.
+    seeds = 2 + int(3 * fitted(built_in_fitter(model), 10).var(axis=0).mean() / MARGIN**2)
+    fits = Fits(fitted(built_in_fitter(model), seeds), fitted(sklearn_fitter(model), seeds), 0)
+    assert fits.distance < MARGIN
+    if not learner.random:
+        assert np.abs(fits.gaps).max() < MARGIN / 10  # A solver's tolerance is all that is left.
+    if learner.averages:  # The number of trees shows in the noise alone.
+        assert 1 / NOISE_RATIO < (fits.python_variance / fits.r_variance) ** 0.5 < NOISE_RATIO
+
+
+# Mistakes that are none at R's defaults, and settings at which they are.
+AWAY_FROM_DEFAULTS = {
+    "glmnet": (
+        {"alpha": 0, "s": 0.001},
+        "the port fits at s itself, where R stops at the end of its path",
+    ),
+    "ranger": ({"mtry": 1}, "the port's mtry is sqrt(p) rounded down"),
+    "randomForest": ({"mtry": 1}, "the port's mtry is sqrt(p) rounded down"),
+}
+
+
+@cache
+def varied_probe(number):
+    found = probe_inputs(Probe(Model("glm"), Design("varied", Varied(), ANY_WIDTH), number, 1))
+    return found.x_train, found.y_train, found.x_test, 1
+
+
+def hidden_mistakes(learner, settings):
+    """The words of those that move no row of any varied probe by the margin."""
+    few_trees = {learner.averages: 15} if learner.averages else {}
+    model = Model(learner.name, tuple((few_trees | settings).items()))
     fitter = built_in_fitter(model)
-    own = fitter(x, y, x, 1)
-    assert np.corrcoef(own, sklearn_fitter(model)(x, y, x, 1))[0, 1] > 0.95
-    differing = [(rival.fitter(x, y, x, 1) != own).any() for rival in rivals(model, fitter)]
-    assert sum(differing) >= len(differing) / 2
+    own = cache(lambda number: fitter(*varied_probe(number)))
 
+    def shows(rival):
+        gaps = (rival.fitter(*varied_probe(number)) - own(number) for number in range(1, 121))
+        return any(np.abs(each).max() > MARGIN for each in gaps)
 
-@pytest.fixture(scope="module")
-def models_in_the_help():
-    shown = run(ROOT, "compare --help").stdout
-    return (
-        re.search(r"^ +--model LIST +Of (.*?)\.$", shown, re.S | re.M)[1].replace(",", " ").split()
-    )
+    return [rival.words for rival in rivals(model, fitter) if not shows(rival)]
 
 
 @each_learner
-def test_the_help_and_the_doctor_know_it(learner, models_in_the_help):
-    assert models_in_the_help.count(learner.name) == 1
+def test_each_of_its_mistakes_shows_on_some_probe(learner):
+    hidden = hidden_mistakes(learner, {})
+    if learner.name in AWAY_FROM_DEFAULTS:
+        settings, words = AWAY_FROM_DEFAULTS[learner.name]
+        assert hidden == [words]
+        assert words not in hidden_mistakes(learner, settings)
+    else:
+        assert hidden == []
+
+
+@pytest.mark.parametrize("command", ["compare", "audit"])
+def test_the_help_lists_the_learners_under_model(command):
+    shown = run(ROOT, f"{command} --help").stdout
+    listed = re.search(r"^ +--model LIST +Of (.*?)\.$", shown, re.S | re.M)[1]
+    assert re.split(r",\s+", listed) == list(LEARNERS)
+
+
+@each_learner
+def test_the_doctor_and_r_know_it(learner):
     assert set(learner.packages) <= set(R_PACKAGES)
     assert (R_SCRIPTS / "learners" / f"{learner.name}.R").is_file()
     assert 0 < learner.r_seconds(5, tuned=False) <= learner.r_seconds(500, tuned=False)

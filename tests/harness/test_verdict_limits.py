@@ -174,6 +174,7 @@ def test_one_design_takes_the_runs_tail_for_both_its_intervals(square, verdict):
 
 
 @pytest.mark.parametrize(("r", "python"), [(0, 0.1), (0.1, 0)])
+@pytest.mark.filterwarnings("error")
 def test_a_side_without_noise_leaves_the_ratio_open(r, python):
     found = pooled_log_ratio([[Fits(r * SIGNS, python * SIGNS, 0)] * 30], 1.0)
     assert ratio_verdict(found, TAIL) is INCONCLUSIVE
@@ -258,24 +259,25 @@ def test_a_margin_widens_to_what_is_wanted_and_at_most_to_half_the_noise():
     assert [widened(MARGIN, 0.03, noise) for noise in (0.01, 0.05, 0.1)] == [MARGIN, 0.025, 0.03]
 
 
-def test_the_seeds_leave_a_right_port_four_standard_errors_to_spare():
-    noisy = Fits(np.array([[0.45], [0.55]]), np.zeros((2, 1)), 0)
-    spread = Spread(np.arange(36), [noisy] * 36, 0.5)
-    (seeds,) = set(allot([spread], 36, 1.0, MARGIN, None).seeds)
-
-    def passes(count):
-        error = noisy.r_variance * math.sqrt(8 / (count * (count - 1)) / 36)
-        return Estimate(4 * error, error, 35, feared_skew=1).inside(-math.inf, MARGIN**2)
-
-    assert (passes(seeds - 2), passes(seeds)) == (False, True)
-
-
 @pytest.mark.parametrize(
     ("moves", "together"), [([1, 3], 0.64), ([0, 0, 0, 1], 1), ([1], 1), ([0, 0], 1)]
 )
+@pytest.mark.filterwarnings("error")
 def test_rows_are_taken_to_move_as_one_unless_the_probes_show_otherwise(moves, together):
     probes = [Fits(np.array([[0.0], [each]]), np.zeros((2, 1)), 0) for each in moves]
     assert concentration([probes]) == pytest.approx(together)
+
+
+def test_each_probes_seeds_leave_a_right_port_four_standard_errors_to_spare():
+    probes = [Fits(np.array([[0.0], [k]]), np.zeros((2, 1)), 0) for k in np.linspace(0.01, 0.3, 36)]
+    own = np.array([each.r_variance for each in probes])
+    weighed = (own + 4 * own.mean()) / 5  # One degree of freedom against the group's four.
+    errors_to_the_limit = Estimate(0, 1, 35, feared_skew=1).interval()[1] + 4
+    counts = np.arange(2, 2000, 2)
+    errors = np.outer(weighed, np.sqrt(8 / (counts * (counts - 1)) / 36))
+    least = counts[(errors_to_the_limit * errors <= MARGIN**2).argmax(axis=1)]
+    found = allot([Spread(np.arange(36), probes, 0.5)], 36, 1.0, MARGIN, None)
+    assert found.seeds.tolist() == least.tolist()
 
 
 @pytest.mark.parametrize(
