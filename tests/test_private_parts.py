@@ -14,7 +14,7 @@ import pytest
 from harness.execution.worker import Worker
 from tests.running import ROOT
 
-LIBRARIES = ("joblib", "loky", "rdata", "scipy", "sklearn")
+LIBRARIES = ("joblib", "loky", "numba", "rdata", "scipy", "sklearn")
 # Each with the parameters that we count on.
 PRIVATE = {
     # load_model has to say where a class has moved, and joblib.load cannot be told.
@@ -23,6 +23,23 @@ PRIVATE = {
     # A worker must not be replaced as its memory grows, nor its tracker end with the terminal.
     "loky.process_executor._MAX_MEMORY_LEAK_SIZE": [],
     "loky.backend.resource_tracker.ensure_running": [],
+    # Numba has no setting that gives machine code to entry points alone; see simd/dispatcher.py.
+    "numba.core.caching.FunctionCache._guard_against_spurious_io_errors": [],
+    "numba.core.caching.FunctionCache._load_overload": ["sig", "target_context"],
+    "numba.core.caching.FunctionCache.load_overload": ["sig", "target_context"],
+    "numba.core.codegen.JITCPUCodegen._function_pass_manager": [],
+    "numba.core.codegen.JITCPUCodegen._library_class": [],
+    "numba.core.codegen.JITCodeLibrary._finalize_final_module": [],
+    "numba.core.codegen.JITCodeLibrary._optimize_final_module": [],
+    "numba.core.codegen.JITCodeLibrary._optimize_functions": ["ll_module"],
+    "numba.core.codegen.JITCodeLibrary.add_ir_module": ["ir_module"],
+    "numba.core.compiler.Compiler.compile_extra": ["func"],
+    "numba.core.registry.CPUDispatcher": ["py_func", "locals", "targetoptions", "pipeline_class"],
+    "numba.core.registry.CPUDispatcher.get_call_template": ["args", "kws"],
+    "numba.core.registry.CPUDispatcher.get_overload": ["sig"],
+    "numba.core.runtime.rtsys.initialize": ["ctx"],
+    # Nor has it a public option that turns off the counting of references, which slows inner loops.
+    "numba.core.options.DefaultOptions._nrt": [],
     # rdata's parser stops at types that fitted models hold.
     "rdata.parser._parser.BYTECODE_SPECIAL_SET": [],
     "rdata.parser._xdr.ParserXDR": ["data", "expand_altrep", "altrep_constructor_dict"],

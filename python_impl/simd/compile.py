@@ -6,12 +6,11 @@ Numba keeps the cache beside the source or, where that is read-only, in the user
 import hashlib
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from python_impl.simd.dispatcher import Dispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,10 +50,8 @@ def edition(module: str) -> str:
 def _compiled(function: Function, **options: Any) -> Function:
     # Numba misses a change to a callee in another file, so the cached name covers those too.
     function.__qualname__ += f"_{edition(function.__module__)}"
-    dispatcher = njit(nogil=True, error_model="numpy", **options)(function)
-    with suppress(RuntimeError):  # No folder can be written: compile in each process.
-        dispatcher.enable_caching()
-    return cast(Function, dispatcher)
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(Function, Dispatcher(function, {}, options))
 
 
 def kernel(function: Function) -> Function:
@@ -64,9 +61,9 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """An inner step. It allocates nothing, and so counts no references to its arrays."""
-    return _compiled(function, _nrt=False, forceinline=True, no_cfunc_wrapper=True)
+    return _compiled(function, _nrt=False, forceinline=True)
 
 
 def outlined(function: Function) -> Function:
     """A step that is seldom taken, and is kept out of its callers' code."""
-    return _compiled(function, _nrt=False, no_cfunc_wrapper=True)
+    return _compiled(function, _nrt=False)

@@ -4,12 +4,12 @@
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from python_impl.simd.lanes import WIDTH, Lanes
@@ -18,9 +18,15 @@ _WORDS = ir.VectorType(cgutils.int32_t, WIDTH)
 _operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
+@cache
 def has_avx512() -> bool:
-    """Of the processor for which Numba compiles."""
-    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+    """Of the processor for which Numba compiles: this one, unless its settings name another."""
+    if config.CPU_FEATURES is not None:
+        return "+avx512f" in config.CPU_FEATURES.split(",")
+    try:
+        return bool(config.ENABLE_AVX and binding.get_host_cpu_features().get("avx512f"))
+    except RuntimeError:  # LLVM cannot ask every processor.
+        return False
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:

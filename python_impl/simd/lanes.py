@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from python_impl.simd.compile import kernel
 
@@ -212,23 +212,20 @@ def total(_: Any, lanes: Any) -> Any:
 
 
 def _define(symbol: Any, for_integers: str, for_floats: str = "", comparison: str = "") -> None:
-    @_operation
-    def apply(_: Any, left: Any, right: Any) -> Any:
-        def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            name = for_floats if isinstance(left.element, types.Float) else for_integers
-            operands = values[0], _as_lanes(context, builder, values[1], right, left)
-            leading = [comparison] if comparison else []
-            return getattr(builder, name)(*leading, *operands)
+    def result(left: Any, right: Any) -> Lanes | None:
+        if not isinstance(left, Lanes):
+            return None
+        return Lanes(types.boolean) if comparison else left
 
-        return (Lanes(types.boolean) if comparison else left)(left, right), emit
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        left, right = signature.args
+        name = for_floats if isinstance(left.element, types.Float) else for_integers
+        operands = values[0], _as_lanes(context, builder, values[1], right, left)
+        leading = [comparison] if comparison else []
+        return getattr(builder, name)(*leading, *operands)
 
-    def choose(left: Any, right: Any) -> Any:
-        def implementation(left: Any, right: Any) -> Any:
-            return apply(left, right)
-
-        return implementation if isinstance(left, Lanes) else None
-
-    overload(symbol, jit_options={"forceinline": True})(choose)
+    type_callable(symbol)(lambda _: result)
+    lower_builtin(symbol, Lanes, types.Any)(emit)
 
 
 _define(operator.add, "add", "fadd")

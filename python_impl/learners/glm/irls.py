@@ -63,7 +63,9 @@ def _make_reflector(factors: Factors, k: int) -> None:
     tail = factors.columns[k, k:]
     length = math.copysign(blas.norm(tail, factors.scalars), tail[0] if tail[0] else 1.0)
     factors.diagonal[k] = -length if len(tail) > 1 else tail[0]
-    tail *= 1 / length
+    inverse = 1 / length
+    for i in range(len(tail)):
+        tail[i] *= inverse
     tail[0] += 1
 
 
@@ -100,7 +102,10 @@ def _least_squares(
 
 
 @kernel
-def _triangle(factors: Factors, rank: int) -> Floats:
+def _triangle(factors: Factors, kept: Flags) -> Floats:
+    rank = 0
+    for is_kept in kept:
+        rank += is_kept
     triangle = np.zeros((rank, rank))
     for k in range(rank):
         for i in range(k):
@@ -161,5 +166,5 @@ def fit(design: Floats, y: Ints, epsilon: float, maxit: int) -> Fit:
         iteration = iteration + 1
         converged = abs(deviance - previous) / (0.1 + abs(deviance)) < epsilon
         if converged or iteration == maxit:
-            triangle = _triangle(factors, int(np.count_nonzero(kept)))
+            triangle = _triangle(factors, kept)
             return Fit(coefficients, kept, triangle, deviances, iteration, converged)

@@ -34,7 +34,9 @@ def fold_repeats(x: Floats, y: Ints, weight: Floats) -> tuple[Ints, Floats]:
     rows = np.empty(n, np.int64)
     repeats = np.zeros(n)
     count = 0
+    whole = 0.0
     for row in range(n):
+        whole += weight[row]
         if not weight[row]:
             continue
         code = np.uint64(y[row]) * _MIXER
@@ -51,7 +53,9 @@ def fold_repeats(x: Floats, y: Ints, weight: Floats) -> tuple[Ints, Floats]:
             rows[count] = row
             count += 1
         repeats[slots[slot]] += weight[row]
-    return rows[:count], repeats[:count] / weight.sum()
+    for k in range(count):
+        repeats[k] /= whole
+    return rows[:count], repeats[:count]
 
 
 @step
@@ -94,13 +98,17 @@ def standardised(
         share = weight[i]
         for j in range(p):
             variance[j] += share * (row[j] - mean[j]) ** 2
-    usable = allowed.copy()
+    kept = np.empty(p, np.int64)
+    scale = np.zeros(p)
+    count = 0
     for j in range(p):
-        usable[j] &= _varies(x, rows, j)
-    kept = np.flatnonzero(usable)
-    mean = mean[kept]
-    scale = np.sqrt(variance[kept]) if scaled else np.ones(len(kept))
-    z = padded(len(kept), len(rows))
+        if allowed[j] and _varies(x, rows, j):
+            kept[count] = j
+            mean[count] = mean[j]
+            scale[count] = math.sqrt(variance[j]) if scaled else 1.0
+            count += 1
+    kept, mean, scale = kept[:count], mean[:count], scale[:count]
+    z = padded(count, len(rows))
     for first in range(0, len(rows), _TILE):
         _transpose(x, rows[first : first + _TILE], kept, mean, scale, z, first)
     return z, kept, mean, scale
@@ -131,9 +139,10 @@ def standardised_like_glmnet(
 def linear_predictor(x: Floats, coefficients: Floats, intercept: float) -> Floats:
     """Log-odds, summed in column order so that equal rows tie exactly, as they do in R."""
     log_odds = np.full(len(x), intercept)
-    for j in np.flatnonzero(coefficients):
-        for i in range(len(x)):
-            log_odds[i] += x[i, j] * coefficients[j]
+    for j in range(len(coefficients)):
+        if coefficients[j]:
+            for i in range(len(x)):
+                log_odds[i] += x[i, j] * coefficients[j]
     return log_odds
 
 

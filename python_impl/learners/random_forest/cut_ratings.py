@@ -7,12 +7,12 @@ draws, unless two cuts come close.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 
 from python_impl.arrays import Ints
 from python_impl.learners.random_forest.cut_scores import unsplit_score
 from python_impl.learners.random_forest.row_keys import SECOND_CLASS, TAG_BITS, Node, padded
 from python_impl.simd.across_lanes import down_1, last_lane, running_max, running_sum, up_1
+from python_impl.simd.bits import leading_zeros
 from python_impl.simd.compile import step
 from python_impl.simd.lane_moves import count_true, lane_zero
 from python_impl.simd.lanes import (

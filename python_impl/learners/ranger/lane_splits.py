@@ -5,7 +5,6 @@ for each column. Here a tally takes 16 bits: draws in the low byte, events in th
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.ranger import tree_stream
@@ -18,6 +17,7 @@ from python_impl.learners.ranger.node_splits import (
     size_of,
     threshold_between,
 )
+from python_impl.simd.bits import trailing_zeros
 from python_impl.simd.compile import step
 from python_impl.simd.lanes import (
     WIDTH,

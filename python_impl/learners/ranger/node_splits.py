@@ -7,13 +7,13 @@ bits) and how many of those draws are events (high 32 bits), so one addition cou
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.ranger import tree_stream
 from python_impl.learners.ranger.level_sets import holds, random_levels
+from python_impl.simd.bits import trailing_zeros
 from python_impl.simd.compile import step
 from python_impl.simd.sorting_network import Networks
 

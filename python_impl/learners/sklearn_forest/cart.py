@@ -8,7 +8,6 @@ column that varies has been tried.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as u64
 
 from python_impl.arrays import Floats, Ints
@@ -35,6 +34,7 @@ from python_impl.learners.ranger.trees import (
     start_tree,
     trimmed,
 )
+from python_impl.simd.bits import trailing_zeros
 from python_impl.simd.compile import kernel, step
 from python_impl.simd.sorting_network import Networks
 

@@ -1,0 +1,63 @@
+"""Compile every learner's usual code now, so that no later run has to wait for it.
+
+python -m python_impl.precompile
+"""
+
+import multiprocessing
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from python_impl.caret.control import TrainControl
+from python_impl.caret.models import MODELS
+from python_impl.caret.preprocessing import PreProcess
+from python_impl.caret.train import train
+from python_impl.estimator.threads import thread_count
+from python_impl.learners.glmnet.cv_estimator import CvGlmnet
+from python_impl.learners.glmnet.estimator import Glmnet
+from python_impl.learners.knn.estimator import Knn
+from python_impl.learners.ranger.estimator import Ranger
+from python_impl.learners.sklearn_forest.estimator import SklearnForest
+from python_impl.rbase.rrandom import RRandom
+
+ROWS = 100, 600  # Some learners take another way through a longer table.
+MOST_WORKERS = 4  # Each takes several hundred megabytes.
+LEARNERS = [*dict.fromkeys(model.estimator for model in MODELS.values()), SklearnForest]
+
+
+def _variants(learner: type) -> list[Any]:
+    """Usual calls that reach code which neither the learner's defaults nor ``train`` reach."""
+    if learner is Glmnet:
+        return [CvGlmnet(), CvGlmnet(type_measure="auc")]
+    if learner is Ranger:
+        return [Ranger(num_trees=5, importance="permutation")]
+    return []
+
+
+def exercise(learner: type) -> None:
+    """Fit and predict on made-up tables, alone and under each of caret's methods that use it."""
+    stream = RRandom(1)
+    control = TrainControl("boot", 2, class_probs=True)
+    methods = [name for name, model in MODELS.items() if model.estimator is learner]
+    with warnings.catch_warnings(action="ignore"):
+        for rows in ROWS:
+            x = pd.DataFrame(stream.rnorm(rows * 4).reshape(rows, 4), columns=list("abcd"))
+            y = np.where(x["a"] + stream.rnorm(rows) > 0, "yes", "no")
+            x["e"] = x["a"]  # With equal columns, glmnet's own order of summation is needed.
+            for estimator in (learner(), *_variants(learner)):
+                estimator.fit(x, y).predict(x)
+            for method in methods:
+                train(x, y, method, control, tune_length=2, random_state=stream).predict_proba(x)
+            if learner is Knn:
+                PreProcess("knnImpute").fit_transform(x.mask(x > 2))
+
+
+if __name__ == "__main__":
+    print("Compiling the learners. Later runs will reuse the code.", flush=True)
+    # Numba compiles one function at a time in a process, so threads would not help.
+    workers = min(thread_count(-1), MOST_WORKERS)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(exercise, LEARNERS))
