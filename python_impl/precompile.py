@@ -31,7 +31,7 @@ LEARNERS = [*dict.fromkeys(model.estimator for model in MODELS.values()), Sklear
 def _variants(learner: type) -> list[Any]:
     """Usual calls that reach code which neither the learner's defaults nor ``train`` reach."""
     if learner is Glmnet:
-        return [CvGlmnet(), CvGlmnet(type_measure="auc")]
+        return [CvGlmnet(), CvGlmnet(type_measure="auc"), Glmnet(lambdas=[1.0, 0.01])]
     if learner is Ranger:
         return [Ranger(num_trees=5, importance="permutation")]
     return []
@@ -56,7 +56,6 @@ def exercise(learner: type) -> None:
 
 
 if __name__ == "__main__":
-    print("Compiling the learners. Later runs will reuse the code.", flush=True)
     # Numba compiles one function at a time in a process, so threads would not help.
     workers = min(thread_count(-1), MOST_WORKERS)
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:

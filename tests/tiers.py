@@ -43,6 +43,7 @@ QUICK = [
     "harness/test_verdicts.py",
     "harness/test_wrong_sides.py::test_only_the_exact_check_sees_a_hair",
     "python_impl/test_caret_helpers.py",
+    "python_impl/test_compiling.py::test_run_precompiles",
     "python_impl/test_evalm.py::test_tables_equal_mlevals",
     "python_impl/test_ksvm.py::test_awkward_tables_equal_kernlab",
     "python_impl/test_porting.py",

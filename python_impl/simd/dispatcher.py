@@ -70,8 +70,9 @@ class _Compiler(Compiler):  # type: ignore[misc]
 
 @cache
 def _announce() -> None:
-    # Workers keep quiet: there are many, and their parent may be drawing a progress bar.
-    if multiprocessing.current_process().name == "MainProcess":
+    # Workers compile alike, so the first speaks for them all. They are named as in "Process-1".
+    name = multiprocessing.current_process().name
+    if name == "MainProcess" or name.endswith("-1"):
         logging.getLogger("python_impl").warning(
             "python_impl is compiling the code that this run needs. Later runs will reuse it."
         )

@@ -38,6 +38,18 @@ def test_a_first_run_says_once_that_it_compiles_and_caches_only_what_it_calls(tm
     assert cached == ["r_stream.seeded_state", "r_stream.uniforms"]
 
 
+def test_of_several_workers_only_one_says_so(tmp_path):
+    program = f"""
+import multiprocessing
+for _ in range(2):
+    multiprocessing.get_context("spawn").Process(target=exec, args=[{DRAW!r}]).start()
+"""
+    (tmp_path / "taken").touch()  # With no folder to cache in, neither can spare the other.
+    locator = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
+    done = python(tmp_path / "taken", "-c", program, **locator)
+    assert (done.stdout.count(FIRST_UNIFORM), done.stderr) == (2, NOTICE)
+
+
 def test_the_notice_can_be_turned_off(tmp_path):
     quiet = "import logging; logging.getLogger('python_impl').setLevel(logging.ERROR);"
     assert python(tmp_path, "-c", quiet + DRAW).stderr == ""
