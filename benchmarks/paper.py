@@ -3,8 +3,8 @@
 python -m benchmarks.paper [--repeats 5]
 
 The two scripts in paper_scripts/ tune glmnet, ranger and gbm by repeated 10-fold cross-validation
-on the Pima table. Python's runs once beforehand with one repeat, so that its compiled code is
-cached. The command fails if the two scripts' results differ.
+on the Pima table, with one thread. Python's runs once beforehand with one repeat, so that its
+compiled code is cached. The command fails if the two scripts' results differ.
 """
 
 import argparse
@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import print_table, seconds
+from harness.execution.worker import ONE_THREAD
 from harness.sides.r_version import WITHOUT_PROFILES
 
 SCRIPTS = Path(__file__).parent / "paper_scripts"
@@ -32,8 +33,10 @@ def timed(script: tuple[str, ...], repeats: int, folder: Path) -> tuple[float, f
     """Elapsed seconds, and the processor's over all threads."""
     folder.mkdir()
     command = [*script, str(TABLE), str(repeats), str(folder)]
+    # As after an install, Python may keep its own bytecode.
+    variables = os.environ | ONE_THREAD | {"PYTHONDONTWRITEBYTECODE": ""}
     before = os.times()
-    elapsed = seconds(partial(subprocess.run, command, check=True))
+    elapsed = seconds(partial(subprocess.run, command, check=True, env=variables))
     after = os.times()
     used = after.children_user + after.children_system
     return elapsed, used - before.children_user - before.children_system

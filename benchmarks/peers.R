@@ -1,4 +1,4 @@
-# Writes real tables of two classes, "y" being 0 or 1, to the folder that is the one argument.
+# Writes real tables of two classes, "outcome" being 0 or 1, to the folder that is the one argument.
 
 data(Sonar, DNA, Satellite, LetterRecognition, Shuttle, Ionosphere, package = "mlbench")
 data(musk, spam, package = "kernlab")
@@ -8,7 +8,7 @@ data(diamonds, package = "ggplot2")
 write_table <- function(name, x, y) {
   x <- sapply(x, function(column) as.numeric(as.character(column)))
   path <- file.path(commandArgs(trailingOnly = TRUE), paste0(name, ".csv"))
-  write.csv(cbind(x, y = as.integer(y)), path, row.names = FALSE)
+  write.csv(cbind(x, outcome = as.integer(y)), path, row.names = FALSE)
 }
 
 write_table("Sonar", Sonar[1:60], Sonar$Class == "M")

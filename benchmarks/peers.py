@@ -157,7 +157,7 @@ def splits(names: list[str]) -> dict[str, Split]:
         tables = {name: pd.read_csv(Path(folder, f"{name}.csv")) for name in names}
     found = {}
     for name, table in tables.items():
-        y = table.pop("y").to_numpy()
+        y = table.pop("outcome").to_numpy()
         x = table.to_numpy(np.float64)
         rows, others = np.split(RRandom(1).indices(len(y)), [TRAINING_ROWS[name]])
         x = x[:, np.ptp(x[rows], axis=0) > 0].copy()

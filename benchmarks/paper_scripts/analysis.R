@@ -1,6 +1,7 @@
 # Three learners, each tuned by repeated cross-validation. Its port is analysis.py.
 # Arguments: the table, the number of repeats, and the folder for the results.
-library(caret)
+suppressPackageStartupMessages(library(caret))
+options(ranger.num.threads = 1)
 
 arguments <- commandArgs(trailingOnly = TRUE)
 patients <- na.omit(read.csv(arguments[1], stringsAsFactors = TRUE))
