@@ -48,6 +48,15 @@ def test_equals_r_at_any_setting(r, table, seed, share, min_node_size, splitrule
 
 
 @pytest.mark.live_r
+@given(table=small_tables(), seed=st.integers(1, 2**32 - 1))
+def test_equals_r_with_many_tied_splits_in_a_longer_table(r, table, seed):
+    x, y, new_x = table
+    rows = np.arange(300) % len(y)
+    labels = y[rows] ^ (np.arange(300) % 7 == 0)
+    assert_bit_identical(r, (x[rows], labels, new_x), seed, num_trees=10, min_node_size=1)
+
+
+@pytest.mark.live_r
 @pytest.mark.parametrize(
     ("n", "p"), [(2, 1), (128, 33), (255, 1100), (256, 70), (3000, 8), (30, 2000)]
 )
@@ -63,8 +72,18 @@ def test_equals_r_on_a_long_table_with_ties(r, mtry):
 
 
 @pytest.mark.live_r
-def test_equals_r_between_neighbouring_doubles(r):
-    x, y = noise(80, 3)
+@pytest.mark.parametrize("n", [2**16 - 1, 2**16])
+def test_equals_r_where_a_node_outgrows_the_lanes(r, n):
+    x, _ = noise(n, 2)
+    y = (x[:, 0] + x[:, 1] > -3) * 1
+    x = np.round(x, 2)
+    assert_bit_identical(r, (x, y, x[:2000]), 3, num_trees=2, max_depth=4)
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize("n", [80, 800])
+def test_equals_r_between_neighbouring_doubles(r, n):
+    x, y = noise(n, 3)
     x = 1 + np.round(x) * 2.0**-52
     assert_bit_identical(r, (x, y, x), 5, num_trees=50, min_node_size=1)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.ranger import tree_stream
+from python_impl.learners.ranger.gini_splits import gini_split
 from python_impl.learners.ranger.lane_splits import (
     MOST_DRAWS,
     extratrees_split_in_lanes,
@@ -17,7 +18,6 @@ from python_impl.learners.ranger.node_splits import (
     Scratch,
     events_of,
     extratrees_split,
-    gini_split,
     impurity_decrease,
     size_of,
 )

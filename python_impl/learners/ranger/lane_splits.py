@@ -1,7 +1,7 @@
 """The best split of a small node, trying 16 candidate columns at once.
 
-It finds the same split as forest_splits. A *grid* has a line for each of the node's rows and a lane
-for each column. Here a tally takes 16 bits: draws in the low byte, events in the high one.
+It finds the same splits as gini_splits and node_splits. A *grid* has a line for each of the node's
+rows and a lane for each column. Here a tally takes 16 bits: draws in the low byte, and then events.
 """
 
 import numpy as np
@@ -17,6 +17,7 @@ from python_impl.learners.ranger.node_splits import (
     size_of,
     threshold_between,
 )
+from python_impl.simd.across_lanes import larger, smaller
 from python_impl.simd.bits import trailing_zeros
 from python_impl.simd.compile import step
 from python_impl.simd.lanes import (
@@ -144,8 +145,8 @@ def _draw_thresholds(count: int, lanes: int, scratch: Scratch, stream: Ints) -> 
     for i in range(1, count):
         short_loop()
         value = load(scratch.value_grid, i * WIDTH)
-        low = where(value <= low, value, low)
-        high = where(value >= high, value, high)
+        low = smaller(value, low)
+        high = larger(value, high)
     thresholds = scratch.thresholds
     store(thresholds, 0, low)
     store(thresholds, WIDTH, high - low)

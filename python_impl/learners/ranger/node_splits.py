@@ -1,4 +1,4 @@
-"""The best split of one node of a probability forest, by ranger's gini and extratrees rules.
+"""How the splits of a node of a probability forest are scored, and ranger's extratrees rule.
 
 A node lists each of its distinct rows once. A row's *tally* says how often it was drawn (low 32
 bits) and how many of those draws are events (high 32 bits), so one addition counts both.
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from python_impl.arrays import Floats, Ints
 from python_impl.learners.ranger import tree_stream
 from python_impl.learners.ranger.level_sets import holds, random_levels
-from python_impl.simd.bits import trailing_zeros
 from python_impl.simd.compile import step
 from python_impl.simd.sorting_network import Networks
 
@@ -29,6 +28,7 @@ class Columns(NamedTuple):
     values: Floats  # (p, n)
     order: Ints  # (p, n): the rows in ascending order of value
     place: Ints  # (p, n): where each row stands in that order
+    place_counts: Ints  # (p,)
     by_row: Floats  # (n, p)
     rank: Ints  # (n, p): 256 times the first place that holds the row's value
     levels: Ints  # (p,): the set that occurs, of a factor that is split by level_sets; else 0
@@ -40,7 +40,11 @@ class Scratch(NamedTuple):
     tally: Ints  # (n,) by row
     bits: Ints  # (n / 64,): the node's rows as a bit set of places; zero between uses
     by_place: Ints  # (n,): tallies of the node's rows, at their places; zero between uses
-    # For forest_lanes: a line for each row of a small node, and a lane for each column.
+    # For gini_splits, by place and in whole lanes.
+    at_place: Ints  # zero between uses
+    up_to_place: Ints
+    place_contrasts: NDArray[np.float32]
+    # For lane_splits: a line for each row of a small node, and a lane for each column.
     short_tally: Ints
     key_grid: Ints
     left_grid: Ints
@@ -81,14 +85,6 @@ def impurity_decrease(left: int, total: int) -> float:
 
 
 @step
-def _contrast(left: int, total: int) -> tuple[float, float]:
-    """Numerator and denominator of a ratio that rises with the score and needs no division."""
-    size = size_of(left)
-    excess = float(events_of(left) * size_of(total) - size * events_of(total))
-    return excess * excess, float(size * (size_of(total) - size))
-
-
-@step
 def mark_places(place: Ints, rows: Ints, scratch: Scratch) -> None:
     for i in range(len(rows)):
         at = u64(place[rows[i]])
@@ -115,47 +111,6 @@ def threshold_between(columns: Columns, column: int, low: int, high: int) -> flo
     values = columns.values[column]
     order = columns.order[column]
     return midpoint(values[order[low]], values[order[high]])
-
-
-@step
-def gini_split(
-    columns: Columns, candidates: Ints, rows: Ints, total: int, scratch: Scratch
-) -> tuple[int, float]:
-    """The column and threshold of the first split with the highest score."""
-    best = -1.0
-    best_column = NO_SPLIT
-    low = 0
-    high = 0
-    # Only a split whose contrast comes within rounding of the best one's is scored.
-    bar = -1.0
-    rounding = 1e-13 * size_of(total) ** 2
-    for c in range(len(candidates)):
-        column = candidates[c]
-        mark_places(columns.place[column], rows, scratch)
-        left = 0
-        previous = u64(0)
-        for word in range(len(scratch.bits)):
-            if left == total:
-                break
-            bits = scratch.bits[word]
-            scratch.bits[word] = 0
-            while bits:
-                at = u64(64 * word) + u64(trailing_zeros(bits))
-                bits &= bits - u64(1)
-                above, below = _contrast(left, total)
-                if above > bar * below:
-                    found = score(left, total)
-                    if found > best:
-                        best = found
-                        best_column = int(column)
-                        low = int(np.int64(previous))
-                        high = int(np.int64(at))
-                        bar = above / below - rounding
-                left += take_tally(scratch, at)
-                previous = at
-    if best_column == NO_SPLIT:
-        return NO_SPLIT, 0.0
-    return best_column, threshold_between(columns, best_column, low, high)
 
 
 @step

@@ -10,7 +10,7 @@ from python_impl.learners.ranger.lane_splits import MOST_DRAWS
 from python_impl.learners.ranger.level_sets import holds
 from python_impl.learners.ranger.node_splits import NO_SPLIT, Columns, Scratch, events_of, size_of
 from python_impl.simd.compile import kernel, step
-from python_impl.simd.lanes import WIDTH, aligned
+from python_impl.simd.lanes import WIDTH, aligned, short_loop
 from python_impl.simd.sorting_network import Networks
 
 NO_LEVELS = np.empty(0, np.uint64)
@@ -24,7 +24,7 @@ class Trees(NamedTuple):
     column: Ints  # (nodes,)
     threshold: Floats  # (nodes,)
     left: Ints  # (nodes,): the right child follows the left
-    tally: Ints  # (nodes,): see forest_splits
+    tally: Ints  # (nodes,): see node_splits
 
 
 class Growth(NamedTuple):
@@ -75,7 +75,9 @@ def sorted_columns(
     values = x.T.copy()
     order = (np.argsort(values) if ordered else np.empty((0, 0))).astype(np.uint32)
     rank = ranks(values, order if ranked else order[:0, :0].copy())
-    return Columns(values, order, places(values, order, merged), x, rank, NO_LEVELS)
+    place = places(values, order, merged)
+    counts = place.max(axis=1, initial=0).astype(np.int64) + 1
+    return Columns(values, order, place, counts, x, rank, NO_LEVELS)
 
 
 @kernel
@@ -121,6 +123,9 @@ def new_scratch(n: int, networks: Networks) -> Scratch:
         np.empty(n, np.int64),
         np.zeros((n + 63) // 64, np.uint64),
         np.zeros(n, np.int64),
+        aligned(np.zeros(n + 2 * WIDTH, np.uint32)),
+        aligned(np.zeros(n + 2 * WIDTH, np.uint32)),
+        aligned(np.zeros(n + 2 * WIDTH, np.float32)),
         np.zeros(lines, np.uint16),
         aligned(np.zeros(lines * WIDTH, np.uint16)),
         aligned(np.zeros(lines * WIDTH, np.uint16)),
@@ -157,11 +162,13 @@ def _partition(
     left = 0
     for i in range(len(rows)):
         row = rows[i]
+        drawn = tally[row]
+        short_loop()  # Or LLVM reads the tally only if the row goes left, with a branch.
         goes_left = not holds(threshold, values[row]) if by_level else values[row] <= threshold
         rows[i] = rows[count]
         rows[count] = row
         count += goes_left
-        left += tally[row] * goes_left
+        left += drawn * goes_left
     return count, left
 
 
