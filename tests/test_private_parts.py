@@ -5,11 +5,13 @@ pyproject.toml bounds the version of each. Before you raise a bound, run these o
 
 import ast
 import re
+import sys
 import tomllib
-from inspect import signature
+from inspect import getsource, signature
 from pkgutil import resolve_name
 
 import pytest
+from loky import process_executor
 
 from harness.execution.worker import Worker
 from tests.running import ROOT
@@ -81,20 +83,12 @@ def test_its_library_has_an_upper_bound(library):
     assert re.search(r"<\d+\.\d+$", requirement)
 
 
-def test_loky_keeps_a_worker_whose_memory_grows():
-    def grow():
-        import builtins
-        import os
-
-        from loky import process_executor
-
-        process_executor._MEMORY_LEAK_CHECK_DELAY = 0  # It then looks after every call.
-        vars(builtins).setdefault("ballast", []).append(b"x" * 160_000_000)
-        return os.getpid()
-
+def test_a_worker_lifts_the_limit_on_memory_that_loky_reads():
+    """Letting the memory grow would be plainer, but a worker that loky replaces hangs the test."""
+    assert "_MAX_MEMORY_LEAK_SIZE" in getsource(process_executor._process_worker)
     worker = Worker()
     try:
-        # loky's own limit is 300 MB more than after the first call.
-        assert len({worker.call("a test", grow) for _ in range(4)}) == 1
+        limit = worker.call("a test", resolve_name, "loky.process_executor._MAX_MEMORY_LEAK_SIZE")
     finally:
         worker.close()
+    assert limit == sys.maxsize
