@@ -79,6 +79,7 @@ KERNELS = [
     "python_impl/test_ranger.py::test_equals_r_at_any_setting",
     "python_impl/test_ranger.py::test_equals_r_at_other_sizes",
     "python_impl/test_ranger.py::test_equals_r_on_a_long_table_with_ties",
+    "python_impl/test_ranger.py::test_equals_r_with_many_tied_splits_in_a_longer_table",
     "python_impl/test_rpart.py",
     "python_impl/test_rrandom.py",
     "python_impl/test_svm.py::test_resamples_of_any_shape_equal_e1071",

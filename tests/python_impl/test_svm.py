@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
+from benchmarks.speed import real_tables
 from harness.sides.r_session import RError
 from python_impl import RRandom, Svm
 from python_impl.estimator.classifier import FailedFitError, UnfittableError
@@ -191,3 +192,11 @@ def test_a_kernel_that_overflows_is_a_failed_fit(kernel, size):
 @pytest.mark.parametrize("settings", [{}, {"kernel": "linear"}], ids=str)
 def test_it_passes_check_estimator_without_probabilities_too(settings):
     assert len(check_estimator(Svm(**settings))) > 40
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize("number", range(3), ids=["pima", "biopsy", "pbc"])
+def test_resamples_of_the_benchmarks_real_tables_equal_e1071(r, number):
+    x, y = real_tables()[number]
+    rows = RRandom(1).indices(len(y), replace=True)
+    assert_equals_e1071(r, x[rows], np.where(y[rows], "yes", "no"), x, probability=True)
