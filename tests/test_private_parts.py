@@ -40,6 +40,8 @@ PRIVATE = {
     "numba.core.registry.CPUDispatcher.get_call_template": ["args", "kws"],
     "numba.core.registry.CPUDispatcher.get_overload": ["sig"],
     "numba.core.runtime.rtsys.initialize": ["ctx"],
+    "numba.core.typed_passes.NopythonRewrites": [],
+    "numba.core.untyped_passes.InlineClosureLikes": [],
     # Nor has it a public option that turns off the counting of references, which slows inner loops.
     "numba.core.options.DefaultOptions._nrt": [],
     # rdata's parser stops at types that fitted models hold.

@@ -18,6 +18,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 from python_impl.simd.collector import collector_paused
 
@@ -38,11 +40,11 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
             super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
-        """Numba sets up LLVM's passes even for the many functions that are only declared."""
+        """Lightly, since the entry point is optimised in full; and not those only declared."""
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager()
+                passes, builder = self._codegen._function_pass_manager(opt=1)
                 passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
@@ -56,6 +58,14 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Compiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        if not self.state.flags.nrt:
+            # These speed up comprehensions and expressions of arrays, which a step cannot have.
+            idle = InlineClosureLikes, NopythonRewrites
+            pipeline.passes = [each for each in pipeline.passes if each[0] not in idle]
+        return [pipeline]
+
     def compile_extra(self, function: Any) -> Any:
         """Numba's own helpers, such as np.empty, get such a library too. Numba holds its lock."""
         _announce()

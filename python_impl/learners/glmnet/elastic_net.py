@@ -28,7 +28,7 @@ from python_impl.learners.glmnet.descent import (
     Problem,
     posed,
 )
-from python_impl.learners.glmnet.least_squares import Room, least_squares, room_for
+from python_impl.learners.glmnet.least_squares import Room, Singly, least_squares, room_for
 from python_impl.learners.glmnet.likelihood import MIN_PROBABILITY, linearise, loss
 from python_impl.learners.glmnet.strong_set import Outside, admit, all_outside, refresh
 from python_impl.learners.glmnet.sums import dot, padded
@@ -61,12 +61,14 @@ def _largest_move(fit: Descent, intercept_before: float) -> float:
 
 
 @outlined
-def _solve(problem: Problem, fit: Descent, outside: Outside, room: Room, goal: Goal) -> None:
+def _solve(
+    problem: Problem, fit: Descent, outside: Outside, room: Room, goal: Goal, singly: Singly
+) -> None:
     """Newton steps for one lambda, until they settle and no column outside wants in."""
     admit(problem, fit, outside, goal.strong_bar)
     while fit.counts[SWEEPS] <= MAX_SWEEPS:
         intercept = fit.totals[INTERCEPT]
-        least_squares(problem, fit, room, goal)
+        least_squares(problem, fit, room, goal, singly)
         if not math.isfinite(fit.totals[INTERCEPT]):  # glmnet would spend all its sweeps here.
             fit.counts[SWEEPS] = MAX_SWEEPS + 1
             return
@@ -163,7 +165,8 @@ def _side_by_side(stored: Floats, ends: Ints, width: int) -> Floats:
 
 @kernel
 def path(
-    data: tuple[Floats, Ints, Floats, Floats, int, bool],
+    data: tuple[Floats, Ints, Floats, Floats, int],
+    singly: Singly,
     alpha: float,
     given: Floats,
     count: int,
@@ -175,7 +178,7 @@ def path(
     `data` is for `posed`. Plain tuples pass in and out, since Numba is slow to convert named ones.
     The path ends just past `down_to`. Unless the sums are glmnet's, it gives up at a close call.
     """
-    problem = posed(*data)
+    problem = posed(*data, singly is None)
     fit = _null_fit(problem)
     outside = all_outside(problem, fit)
     _note_noise(problem, fit, outside.gradient, alpha)
@@ -194,7 +197,8 @@ def path(
         # glmnet's own path starts with a huge lambda, which fixes ridge's column order.
         penalty = given[k] if len(given) else before * shrink if k else ALL_BUT_INFINITE
         after = given[min(k + 1, count - 1)] if len(given) else before * shrink * shrink
-        _solve(problem, fit, outside, room, _goal(alpha, before, penalty, after, null_loss))
+        goal = _goal(alpha, before, penalty, after, null_loss)
+        _solve(problem, fit, outside, room, goal, singly)
         if fit.counts[SWEEPS] > MAX_SWEEPS:  # glmnet keeps the lambdas that it finished.
             count = k
             break

@@ -1,6 +1,6 @@
 """One Newton step of the elastic net: glmnet's order of sweeps, each done in the best way."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from python_impl.learners.glmnet.fours import sweep_in_fours
 from python_impl.simd.compile import kernel, step
 
 _MOST_TABLED = 256  # Beyond this, the table of products outgrows the processor's cache.
+
+# None for a regrouped problem. Unlike False, it spares Numba the sweeps of single columns.
+Singly = Literal[True] | None
 
 
 class Room(NamedTuple):
@@ -51,7 +54,7 @@ def _table_pays(problem: Problem, fit: Descent, run: int) -> bool:
 
 
 @step
-def least_squares(problem: Problem, fit: Descent, room: Room, goal: Goal) -> None:
+def least_squares(problem: Problem, fit: Descent, room: Room, goal: Goal, singly: Singly) -> None:
     """Sweep the strong set, then the active set until it settles, until the strong set does."""
     for j in fit.active[: fit.counts[ACTIVE]]:
         fit.before[j] = fit.beta[j]
@@ -63,7 +66,7 @@ def least_squares(problem: Problem, fit: Descent, room: Room, goal: Goal) -> Non
     while fit.counts[SWEEPS] <= MAX_SWEEPS:
         run = fit.counts[SWEEPS] - start
         columns = strong if whole else fit.active[: fit.counts[ACTIVE]]
-        if not problem.regrouped:
+        if singly is not None:
             largest = sweep(problem, fit, columns, goal, run == 0)
         elif whole:
             largest = sweep_in_fours(problem, fit, columns, goal, room.strong_fours, run > 0)

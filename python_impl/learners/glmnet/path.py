@@ -11,6 +11,7 @@ from python_impl.arrays import Flags, Floats, Ints
 from python_impl.estimator.classifier import FailedFitError, UnfittableError
 from python_impl.learners.glmnet import design_matrix, elastic_net, held_out, sums
 from python_impl.learners.glmnet.descent import CLOSE, MAX_SWEEPS
+from python_impl.learners.glmnet.least_squares import Singly
 from python_impl.learners.glmnet.likelihood import MIN_PROBABILITY
 
 # A penalty this near to a lambda of the path is that lambda. R's and ours can differ in the last
@@ -161,8 +162,9 @@ def _solve(
     z: Floats, y: Ints, share: Floats, factor: Floats, plan: Plan, ordered: bool
 ) -> elastic_net.Path:
     assert plan.ratio is not None
-    data = z, y, share, factor, len(y) if ordered else 0, plan.regrouped and not ordered
+    data = z, y, share, factor, len(y) if ordered else 0
+    singly: Singly = None if plan.regrouped and not ordered else True
     fields = elastic_net.path(
-        data, plan.alpha, plan.lambdas, plan.nlambda, plan.ratio, plan.down_to
+        data, singly, plan.alpha, plan.lambdas, plan.nlambda, plan.ratio, plan.down_to
     )
     return elastic_net.Path(*fields)
