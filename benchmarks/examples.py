@@ -15,7 +15,7 @@ from benchmarks.timing import print_table, seconds
 
 ROOT = Path(__file__).parents[1]
 NAMES = "diabetes", "biopsy", "cirrhosis"
-ROUNDS = 5
+ROUNDS = 3
 
 
 def _timed(program: str, script: str, **environment: str) -> float:
