@@ -19,7 +19,7 @@ dependencies:
   # The Python side and the harness.
   - numpy>=2
   - scipy
-  - numba
+  - numba>=0.62,<0.69 # We call its private parts; see tests/test_private_parts.py.
   - pandas>=3 # Else lifelines would hold it back.
   - scikit-learn>=1.8
   - matplotlib-base
