@@ -23,7 +23,8 @@ dependencies:
   - pandas>=3 # Else lifelines would hold it back.
   - scikit-learn>=1.8
   - matplotlib-base
-  - loky
+  - joblib>=1.5,<1.7
+  - loky>=3.5,<3.6
   - cloudpickle
   - filelock
   - psutil
@@ -34,12 +35,14 @@ dependencies:
   - openpyxl
   - xlrd
   - pyarrow
-  - rdata
+  - rdata>=1.1,<1.2
   - distributed
   # Notebooks, for diff.
   - r-knitr
   - ipython
   - nbformat
+  - markdown-it-py
+  - pyyaml
   # Tests and checks.
   - pip
   - pytest
