@@ -15,6 +15,7 @@ from harness.installation import REFERENCE
 from harness.learners.mistakes import scaled
 from harness.sides.python_side import PythonSide
 from harness.sides.recorded_r import RecordedR
+from python_impl.learners.svm import support_vectors
 
 
 class AlwaysScaled(PythonSide):
@@ -48,6 +49,12 @@ def guess_among(experiments, monkeypatch):
 
 def test_the_true_cause_is_told_from_one_that_fits_the_worst_probes_as_well(guess_among):
     assert "one constant column makes e1071 scale none" in guess_among(list).text
+
+
+def test_a_rival_whose_solver_gives_up_does_not_warn(guess_among, monkeypatch, recwarn):
+    monkeypatch.setattr(support_vectors, "MOST_STEPS", 2)
+    guess_among(list)
+    assert recwarn.list == []
 
 
 def test_a_cause_that_foretells_differences_which_the_port_lacks_is_not_named(guess_among):

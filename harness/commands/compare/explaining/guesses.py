@@ -5,6 +5,7 @@ where the port has none, and no rival does as well. Of rivals of one kind, only 
 """
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -205,7 +206,8 @@ def _refitted(side: PythonSide, rival: Rival, tried: Tried, with_rs_seeds: bool)
     data = inputs.x_train, inputs.y_train, inputs.x_test
     for_r = tried.probe.model.learner is not None
     seeds = inputs.seeds.tolist() if for_r and with_rs_seeds else side.seeds(inputs)
-    found = np.array([rival.fitter(*data, seed) for seed in seeds])
+    with warnings.catch_warnings(action="ignore"):  # They are about a model that nobody asked for.
+        found = np.array([rival.fitter(*data, seed) for seed in seeds])
     found = found[:, tried.facts.settled]
     return Fits(found, fits.python, 0) if for_r else Fits(fits.r, found, 0)
 

@@ -1,5 +1,6 @@
 """Cutting a probe down to the fewest rows and columns that still show its difference."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -119,7 +120,9 @@ class _Shrinker:
         if self._live:
             return self._live.answer(self._model, replace(inputs, seeds=inputs.seeds[:1]))
         fit = built_in_fitter(self._model)
-        fitted = fit(inputs.x_train, inputs.y_train, np.vstack([inputs.x_test, inputs.x_train]), 1)
+        rows = np.vstack([inputs.x_test, inputs.x_train])
+        with warnings.catch_warnings(action="ignore"):  # It stands in for R, which is silent here.
+            fitted = fit(inputs.x_train, inputs.y_train, rows, 1)
         found, own = np.split(fitted, [len(inputs.x_test)])
         learner = self._model.learner
         certain = learner and learner.can_be_separated and np.abs(own - 0.5).max() > 0.5 - 1e-6
