@@ -18,6 +18,7 @@ class RChoice:
     reason: str
     versions: Mapping[str, str]  # of R, its platform, and the packages in use
     recording: RecordedR | None = None
+    way_to_live: str = ""  # what one who has a recording must do for live R
 
 
 def r_packages(models: Iterable[Model], caret: bool, real_mleval: bool) -> list[str]:
@@ -47,6 +48,7 @@ def choose_r(
 ) -> RChoice:
     """`wanted` is the value of --r; `must_be_live` names what needs live R, if anything does."""
     reason = f"--r {wanted}"
+    way_to_live = "Give --r live to use it."
     paths = sorted(REFERENCE.glob("*.zip"))
     if wanted in ("auto", "live"):
         found = _live_versions(executor, packages)
@@ -58,6 +60,7 @@ def choose_r(
                 remedy = 'MLeval is on CRAN only: in R, run install.packages("MLeval").'
             raise HarnessError(f"{must_be_live or reason} needs a working R, but {found}. {remedy}")
         reason = found
+        way_to_live = HOW_TO_GET_R
     elif must_be_live:
         raise HarnessError(f"{must_be_live} needs live R; got --r {wanted}.")
     elif wanted != "recorded":
@@ -68,4 +71,4 @@ def choose_r(
             )
     recording = RecordedR.read(paths)
     used = {k: v for k, v in recording.versions.items() if k in ("R", "platform", *packages)}
-    return RChoice("recorded", reason, used, recording)
+    return RChoice("recorded", reason, used, recording, way_to_live)

@@ -177,6 +177,14 @@ def test_live_r_that_is_missing_is_an_error_that_says_how_to_get_it(tmp_path):
     assert "micromamba" in done.stderr
 
 
+def test_a_study_that_is_not_recorded_says_to_install_r_only_where_it_failed(tmp_path):
+    chosen = run(tmp_path, r="recorded", seed=987, jobs=1).stderr
+    assert ("not recorded" in chosen, "--r live" in chosen) == (True, True)
+    assert "micromamba" not in chosen
+    forced = run(tmp_path, env=without_r(tmp_path), r="auto", seed=987, jobs=1).stderr
+    assert ("not recorded" in forced, "micromamba" in forced) == (True, True)
+
+
 def test_doctor_names_what_is_missing_and_the_remedy(tmp_path):
     done = run(tmp_path, "doctor", env=without_r(tmp_path))
     assert done.returncode == 0

@@ -79,7 +79,7 @@ def run_comparison(
             r = replace(r, reason=f"topping up {record}")
         if recording := r_side if isinstance(r_side, RecordedR) else held:
             study = _as_recorded(study, recording)
-        evidence = Gathering(study, runner, r_side, python, recorder, held).gather()
+        evidence = Gathering(study, runner, r_side, python, recorder, held, r.way_to_live).gather()
         work = work_entry(runner)
 
         def in_worker(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -22,7 +22,6 @@ from harness.commands.entries import workers_in_words
 from harness.errors import HarnessError
 from harness.execution.progress import duration
 from harness.execution.runner import Runner, Side
-from harness.installation import HOW_TO_GET_R
 from harness.sides.recorded_r import RecordedR
 from harness.sides.recorder import Recorder
 from harness.study.cells import Cell, cell_jobs
@@ -52,6 +51,7 @@ class Gathering:
     python: Side
     recorder: Recorder | None = None
     held: RecordedR | None = None  # what R need not be asked again, in topping up a recording
+    way_to_live: str = ""  # what to tell one whose recording lacks the study
 
     def gather(self) -> Evidence:
         study = self.study
@@ -212,7 +212,7 @@ class Gathering:
                 instead = f" The nearest that it holds has {self.r.instead_of(unit)}."
             raise HarnessError(
                 f"This study is not recorded: the recording has no {unit} with these settings, "
-                f"data and seed.{instead} It needs live R. {HOW_TO_GET_R}"
+                f"data and seed.{instead} It needs live R. {self.way_to_live}"
             )
         return list(filter(self.r.has, units))
 
