@@ -200,3 +200,10 @@ def test_resamples_of_the_benchmarks_real_tables_equal_e1071(r, number):
     x, y = real_tables()[number]
     rows = RRandom(1).indices(len(y), replace=True)
     assert_equals_e1071(r, x[rows], np.where(y[rows], "yes", "no"), x, probability=True)
+
+
+def test_a_warning_names_the_callers_line():
+    x = np.column_stack([np.arange(20.0), np.ones(20)])
+    with pytest.warns(UnscaledWarning) as caught:
+        Svm().fit(x, np.arange(20) % 2)
+    assert [each.filename for each in caught] == [__file__]

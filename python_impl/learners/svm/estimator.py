@@ -1,7 +1,6 @@
 """e1071's support vector machine."""
 
-import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -139,15 +138,15 @@ class Svm(SupportVectorEstimator):
         """svm seeks the factors' bare names among the formula's terms, which have backticks."""
         return [column for column, factor in self.factors_.items() if needs_backticks(factor.name)]
 
-    def warn_of_faults(self) -> None:
-        super().warn_of_faults()
+    def _faults(self) -> Iterator[Warning]:
+        yield from super()._faults()
         if self.scale and (overlooked := self._overlooked_factors()):
             names = ", ".join(repr(self.factors_[column].name) for column in overlooked[:5])
             message = (
                 f"As in R, factors whose names need backticks are not spared scaling: {names}. "
                 "If R's table has other names, as read.csv makes a.b of 'a b', use those here."
             )
-            warnings.warn(message, ScaledFactorWarning, stacklevel=3)
+            yield ScaledFactorWarning(message)
 
     def predict(self, X: ArrayLike, probability: bool = False) -> NDArray[Any]:
         """The class on a row's side of the boundary or, with `probability`, the likelier one.

@@ -1,6 +1,7 @@
 """What e1071's and kernlab's machines share: how they scale columns, fit and warn."""
 
 import warnings
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -111,16 +112,20 @@ class SupportVectorEstimator(TwoClassEstimator):
         return self
 
     def warn_of_faults(self) -> None:
+        for fault in self._faults():
+            warnings.warn(fault, stacklevel=3)
+
+    def _faults(self) -> Iterator[Warning]:
         if self._scaling.constant.any():
             names = ", ".join(np.array(self.coef_names_)[self._scaling.constant][:5])
             message = (
                 f"As in R, no column is scaled, because some are constant: {names}. "
                 "Drop the constant columns to have the others scaled."
             )
-            warnings.warn(message, UnscaledWarning, stacklevel=3)
+            yield UnscaledWarning(message)
         if not self._machine.converged:
             message = f"As in R, the solver gave up after {MOST_STEPS:,} steps; scale the features."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            yield ConvergenceWarning(message)
 
     @property
     def coef_names_(self) -> list[str]:
