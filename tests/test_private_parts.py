@@ -40,8 +40,20 @@ PRIVATE = {
     "numba.core.registry.CPUDispatcher.get_call_template": ["args", "kws"],
     "numba.core.registry.CPUDispatcher.get_overload": ["sig"],
     "numba.core.runtime.rtsys.initialize": ["ctx"],
+    "numba.core.typed_passes.AnnotateTypes": [],
+    "numba.core.typed_passes.IRLegalization": [],
     "numba.core.typed_passes.NopythonRewrites": [],
     "numba.core.untyped_passes.InlineClosureLikes": [],
+    # Nor one that spares it repeated work; see simd/shortcuts.py and simd/whole_tuples.py.
+    "numba.core.cgutils._StructProxy": ["context", "builder", "value", "ref"],
+    "numba.core.cgutils._StructProxy._make_refs": ["ref"],
+    "numba.core.datamodel.models.TupleModel.as_argument": ["builder", "value"],
+    "numba.core.datamodel.models.TupleModel.from_argument": ["builder", "value"],
+    "numba.core.datamodel.models.TupleModel.get_argument_type": [],
+    "numba.core.errors.termcolor": [],
+    "numba.core.types.Function.get_call_type": ["context", "args", "kws"],
+    "numba.core.types.Function.get_impl_key": ["sig"],
+    "numba.np.arrayobj.make_array": ["array_type"],
     # Nor has it a public option that turns off the counting of references, which slows inner loops.
     "numba.core.options.DefaultOptions._nrt": [],
     # rdata's parser stops at types that fitted models hold.

@@ -150,7 +150,9 @@ def with_replacement(state: Ints, limit: int, count: int) -> Ints:
 
 @kernel
 def without_replacement(state: Ints, limit: int, count: int) -> Ints:
-    urn = np.arange(limit)
+    urn = np.empty(limit, np.int64)
+    for slot in range(limit):
+        urn[slot] = slot
     indices = np.empty(count, np.int64)
     for i in range(count):
         slot = _index_below(state, limit - i)

@@ -18,10 +18,13 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.typed_passes import AnnotateTypes, IRLegalization, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
 
 from python_impl.simd.collector import collector_paused
+from python_impl.simd.whole_tuples import pass_tuples_whole
+
+pass_tuples_whole()
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
@@ -60,22 +63,21 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class _Compiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
+        idle = [AnnotateTypes]  # It keeps a copy of the function for `inspect_types`.
         if not self.state.flags.nrt:
-            # These speed up comprehensions and expressions of arrays, which a step cannot have.
-            idle = InlineClosureLikes, NopythonRewrites
-            pipeline.passes = [each for each in pipeline.passes if each[0] not in idle]
+            # A step has no comprehension or expression of arrays to speed up, and nothing to free.
+            idle += [InlineClosureLikes, NopythonRewrites, IRLegalization]
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in idle]
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         """Numba's own helpers, such as np.empty, get such a library too. Numba holds its lock."""
+        from python_impl.simd.shortcuts import replaced, shortcuts  # A cached run needs none.
+
         _announce()
         codegen = self.state.targetctx.codegen()
-        usual = codegen._library_class
-        codegen._library_class = _Library
-        try:
+        with replaced(codegen, "_library_class", _Library), shortcuts():
             return super().compile_extra(function)
-        finally:
-            codegen._library_class = usual
 
 
 @cache

@@ -42,7 +42,8 @@ def _operation(typer: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, first: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
+    field = context.data_model_manager[array_type].get_field_position("data")
+    data = builder.extract_value(array, field)
     vector = context.get_value_type(Lanes(array_type.dtype))
     return builder.bitcast(builder.gep(data, [first]), vector.as_pointer())
 

@@ -4,12 +4,17 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import namedtuple
 
 import cloudpickle
 import numpy as np
 import pytest
-from numba import TypingError
+from numba import TypingError, typeof, types
+from numba.core import errors
+from numba.core.datamodel import default_manager
+from numba.np import arrayobj
 
+from python_impl.learners.glmnet.descent import Goal
 from python_impl.rbase.r_stream import seeded_state
 from python_impl.simd.bits import leading_zeros, trailing_zeros
 from python_impl.simd.compile import kernel, step
@@ -146,6 +151,25 @@ def test_numbas_private_nrt_option_leaves_a_step_without_memory_management():
     with pytest.raises(TypingError, match="array passed into the function"):
         step(allocating)(3)
     assert kernel(allocating)(3).tolist() == [0, 0, 0]
+
+
+def test_numba_is_left_as_it_was_even_if_compiling_fails():
+    def parts():
+        return types.Function.get_call_type, arrayobj.make_array, errors.termcolor
+
+    before = parts()
+    with pytest.raises(TypingError, match="No implementation of function"):
+        kernel(lambda number: number[0])(1)
+    assert parts() == before
+
+
+def test_only_our_own_named_tuples_are_passed_whole():
+    def arguments(kind):
+        return default_manager[typeof(kind(1, 2.0, 3.0, 4.0, 5.0))].get_argument_type()
+
+    assert str(arguments(Goal)) == "{i64, double, double, double, double}"
+    theirs = arguments(namedtuple("Goal", Goal._fields))
+    assert [str(each) for each in theirs] == ["i64", *["double"] * 4]
 
 
 @kernel

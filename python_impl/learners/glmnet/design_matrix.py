@@ -24,7 +24,6 @@ def _same_row(x: Floats, a: int, b: int) -> bool:
 def fold_repeats(x: Floats, y: Ints, weight: Floats) -> tuple[Ints, Floats]:
     """The distinct rows of (x, y) that have any weight, and the share that each stands for."""
     n, p = x.shape
-    words = x.view(np.uint64)
     salts = np.empty(p, np.uint64)
     salt = _MIXER
     for j in range(p):
@@ -41,7 +40,8 @@ def fold_repeats(x: Floats, y: Ints, weight: Floats) -> tuple[Ints, Floats]:
             continue
         code = np.uint64(y[row]) * _MIXER
         for j in range(p):
-            code += (words[row, j] ^ (words[row, j] >> np.uint64(31))) * salts[j]
+            word = np.float64(x[row, j]).view(np.uint64)
+            code += (word ^ (word >> np.uint64(31))) * salts[j]
         slot = np.int64((code >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
         while slots[slot] >= 0:
             other = rows[slots[slot]]
@@ -148,4 +148,7 @@ def linear_predictor(x: Floats, coefficients: Floats, intercept: float) -> Float
 
 @kernel
 def logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    found = np.empty(len(log_odds))
+    for i in range(len(found)):
+        found[i] = 1 / (1 + math.exp(-log_odds[i]))
+    return found
