@@ -83,7 +83,9 @@ def _diff(options: DiffOptions) -> "DiffResult":
     refuse_windows()
     from harness.commands.diff.run import run_diff
 
-    return run_diff(options, store_results=options.out is not None)
+    result = run_diff(options, store_results=options.out is not None)
+    result.raise_if_failed(with_report=True)
+    return result
 
 
 def _compare(options: CompareOptions) -> "ComparisonResult":

@@ -20,6 +20,14 @@ MOST = {
     "elements of a value": 50_000_000,
     "entries of a list": 100_000,
 }
+# What is held of a script while it runs.
+WATCHED = {
+    "passes": 25,  # of a loop, and calls of a function, in which assignments are seen
+    "shown": 1000,  # values that one place in the script shows
+    "values": 5000,  # that are assigned; and as many that are shown
+    "large": 200_000,  # elements; a larger value is held only while its variable has it
+    "assigned": 5_000_000,  # elements of all the values that have been replaced
+}
 LARGEST_EXACT = 2**53  # Not every whole number beyond it is a double.
 MIN_ROWS = 10
 GIB = 2**30

@@ -63,17 +63,20 @@ def _print(result: "Result[Any]", json: bool) -> None:
 def diff(options: DiffOptions, json: bool) -> int:
     """Where does my Python script first part from my R script?
 
-    Each side is a script or a saved file: a table, .rds, .RData or .npz. Values pair by name.
+    Each side is a script, a notebook or a saved file: a table, .rds, .RData or .npz. What R prints,
+    writes or keeps is paired with Python's values, by name or by value.
 
     \b
     Examples:
       python -m harness diff analysis.R analysis.py
+      python -m harness diff analysis.Rmd analysis.ipynb
       python -m harness diff r_predictions.csv python_predictions.parquet --key patient
     """
     from harness.commands.diff.run import run_diff
 
     result = run_diff(options, store_results=True)
     _print(result, json)
+    result.raise_if_failed()
     return STATUS[result.verdict]
 
 

@@ -52,9 +52,18 @@ def _with_table(old: Entry) -> Entry:
 
 def _diff(old: Entry) -> Entry:
     """It had a floor that followed from the tolerance, and compared fewer things."""
-    unknown: Entry = {"only_in_r": [], "only_in_python": [], "iterated": []}
     added = {"undecided": {}, "remedies": {}, "rules": {}, "floor": old["tolerance"] * 1e-4}
-    return added | old | {"values": [unknown | each for each in old["values"]]}
+    added |= {"working": [], "kept_files": {}}
+    unlisted: Entry = {"lines": [], "parts": [], "marks": [], "failure": None, "not_compared": []}
+    sides = {side: unlisted | old[side] for side in ("r", "python")}
+    return added | old | sides | {"values": list(map(_value, old["values"]))}
+
+
+def _value(old: Entry) -> Entry:
+    added: Entry = {"only_in_r": [], "only_in_python": [], "iterated": [], "allowance": None}
+    for side in ("r", "python"):
+        added[f"{side}_place"] = old[f"{side}_line"] and f"line {old[f'{side}_line']}"
+    return added | {"is_result": True, "paired_by": "name"} | old
 
 
 def _compare(old: Entry) -> Entry:

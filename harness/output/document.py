@@ -31,6 +31,20 @@ class Section:
 
 
 @dataclass(frozen=True)
+class CodeLine:
+    number: str  # empty for the heading of a chunk or a cell
+    text: str
+    state: str = ""  # equal, different or not compared
+    names: str = ""  # of the values that are so
+
+
+@dataclass(frozen=True)
+class MarkedListing:
+    title: str
+    lines: Sequence[CodeLine]
+
+
+@dataclass(frozen=True)
 class Document:
     title: str
     statement: str  # the report's first words, and the terminal's last
@@ -42,6 +56,7 @@ class Document:
     captions: dict[str, str] = field(default_factory=dict)  # of the figures, by name
     lead: Sequence[str] = ()  # the reason for a verdict, before all else
     code: dict[str, str] = field(default_factory=dict)  # the user's, by file; for the report only
+    listings: Sequence[MarkedListing] = ()  # side by side; for the report only
 
 
 def figure(value: float | None, digits: int = 4, signed: bool = False) -> str:

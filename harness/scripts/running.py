@@ -11,16 +11,15 @@ from typing import Any, TypeVar
 
 from harness.errors import HarnessError
 from harness.execution.worker import Worker, WorkerDiedError, time_limit
-from harness.study.user_code import SourceFile
+from harness.scripts.source import Script
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class ScriptRun:
-    script: SourceFile
+    script: Script
     timeout: float
-    working_folder: Path
     scratch: Path  # a folder that outlives the worker
 
     def note_line(self, line: float) -> None:
@@ -38,16 +37,17 @@ class ScriptRun:
         for name in ("DISPLAY", "WAYLAND_DISPLAY"):
             os.environ.pop(name, None)
         os.environ.update(MPLBACKEND="Agg", BROWSER="true")
-        os.chdir(self.working_folder)
+        os.chdir(self.script.folder)
         with time_limit(self.timeout):
             yield
 
     def failure(self, what: str, line: int, message: str) -> HarnessError:
-        lines = self.script.text.split("\n")
+        lines = self.script.listing.lines
         if not 0 < line <= len(lines):
-            return HarnessError(f"{self.script.path.name} {what}. {message}")
+            return HarnessError(f"{self.script.name} {what}. {message}")
         shown = lines[line - 1].strip()[:200]
-        return HarnessError(f"{self.script.path.name} {what} at line {line}:\n  {shown}\n{message}")
+        place = self.script.listing.place(line)
+        return HarnessError(f"{self.script.name} {what} at {place}:\n  {shown}\n{message}")
 
     def early_end(self, line: int) -> HarnessError:
         cause = "It quit or crashed there, or it was killed, as happens when memory runs out."
@@ -55,9 +55,9 @@ class ScriptRun:
 
 
 @contextmanager
-def prepared_run(script: SourceFile, timeout: float) -> Iterator[ScriptRun]:
+def prepared_run(script: Script, timeout: float) -> Iterator[ScriptRun]:
     with tempfile.TemporaryDirectory(prefix="r-parity-", ignore_cleanup_errors=True) as scratch:
-        yield ScriptRun(script, timeout, Path.cwd(), Path(scratch))
+        yield ScriptRun(script, timeout, Path(scratch))
 
 
 def run_in_worker(
@@ -66,9 +66,9 @@ def run_in_worker(
     """`function` gets the run, and then the arguments. Whatever the script has started is ended."""
     try:
         with closing(worker):
-            return worker.call(run.script.path.name, function, run, *arguments)
+            return worker.call(run.script.name, function, run, *arguments)
     except WorkerDiedError as death:
-        in_stack = re.search(rf'"{re.escape(str(run.script.path))}", line (\d+)', death.stack)
+        in_stack = re.search(rf'"{re.escape(str(run.script.file.path))}", line (\d+)', death.stack)
         line = int(in_stack[1]) if in_stack else run.last_line
         if not death.timed_out:
             raise run.early_end(line) from None

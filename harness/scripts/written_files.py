@@ -1,12 +1,16 @@
-"""The files that an R script has written or changed, told by their state."""
+"""The files that a script has written or changed, told by their state."""
 
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
+
+from harness import limits
 
 MOST_SCANNED = 20_000  # entries of folders, the nearest first
+FIGURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".eps", ".ps", ".tif", ".tiff", ".bmp", ".gif")
 _NO_DATA = {".git", "__pycache__", "node_modules", "site-packages", "renv", ".r-parity"}
 _ENVIRONMENTS = {"conda-meta", "pyvenv.cfg"}
 _QUOTED = re.compile(r""""([^"\n\0]{1,500})"|'([^'\n\0]{1,500})'""")
@@ -51,6 +55,27 @@ def written_since(before: States, after: States, named: Iterable[str], began: in
     changed = [path for path, state in after.items() if before.get(path) != state]
     changed += [path for path in set(named) if changed_at(path) >= began]
     return sorted(set(map(os.path.realpath, changed)))
+
+
+def contents_of(paths: Iterable[str]) -> dict[str, bytes]:
+    """Of those that are no figures, as far as the limit on their size allows."""
+    contents = {}
+    room = limits.SCRIPT_BYTES
+    for path in paths:
+        with suppress(OSError):
+            if not path.lower().endswith(FIGURES) and os.path.getsize(path) <= room:
+                contents[path] = Path(path).read_bytes()
+                room -= len(contents[path])
+    return contents
+
+
+def replaced_files(contents: Mapping[str, bytes]) -> dict[str, tuple[str, bytes]]:
+    """R's files that now hold something else or are gone: each with a name to keep it under."""
+    return {
+        name: ("from-r-" + name.replace(os.sep, "-"), content)
+        for name, content in contents.items()
+        if not os.path.isfile(name) or Path(name).read_bytes() != content
+    }
 
 
 def changed_at(path: str) -> int:

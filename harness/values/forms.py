@@ -106,6 +106,11 @@ class Entries:
 
 
 @dataclass(frozen=True)
+class Steps(Entries):
+    """Pieces of a value, each under the way to it, as in ``$estimate[2]``."""
+
+
+@dataclass(frozen=True)
 class Fitted:
     """A model or another object with a class."""
 

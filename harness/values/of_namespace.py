@@ -2,30 +2,51 @@
 
 import inspect
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
+from harness import limits
 from harness.errors import HarnessError
-from harness.values.forms import Opaque, Value
+from harness.values.forms import Array, Frame, Opaque, Value, children
 from harness.values.names import alike
-from harness.values.of_python import is_no_value, value_of
+from harness.values.of_python import value_of
 from harness.values.paths import Step, parsed_path
+from harness.values.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """What R's side may be compared with. A script's other variables can be of any size."""
+    """The large values that R's side may be compared with. A script's others can be of any size."""
 
-    names: Collection[str]
+    UNWANTED: ClassVar = Opaque("a large value that R has none like")
+
+    names: Collection[str]  # as `alike` spells them
     paths: Collection[str]  # from --pair
+    rows: Collection[int]
 
-    def includes(self, name: str) -> bool:
-        """This variable of Python's, or a part of it."""
-        roots = (re.split(r"[.$\[]", text)[0] for text in self.paths)
-        return alike(name) in map(alike, (*self.names, *roots))
+    @classmethod
+    def by(cls, r: Workspace, paths: Collection[str]) -> "Wanted":
+        names = [*map(r.holder, r.variables), *(re.split(r"[.$\[]", text)[0] for text in paths)]
+        if r.is_nameless:
+            names += children(r.variables[names[0]].value)
+        results = [each.value for each in r.variables.values() if each.is_result]
+        rows = {count for each in results for count in _rows_in(each)}
+        return cls({alike(name) for name in names if name}, paths, rows)
+
+    def includes(self, name: str, size: int, rows: int | None) -> bool:
+        is_small = rows is None or size <= limits.WATCHED["large"]
+        return is_small or not name or alike(name) in self.names or rows in self.rows
+
+
+def _rows_in(value: Value) -> Iterator[int]:
+    if isinstance(value, Array | Frame):
+        yield value.rows if isinstance(value, Frame) else value.shape[0]
+    else:
+        for part in children(value).values():
+            yield from _rows_in(part)
 
 
 def definitions_in(namespace: Mapping[str, Any]) -> list[str]:
@@ -33,27 +54,22 @@ def definitions_in(namespace: Mapping[str, Any]) -> list[str]:
     return [name for name, thing in namespace.items() if not inspect.ismodule(thing)]
 
 
-def values_among(
-    namespace: Mapping[str, Any], wanted: Wanted
-) -> tuple[dict[str, Value], dict[str, Value]]:
-    """The variables' values, and the values at the ends of the wanted paths."""
-    things = {name: thing for name, thing in namespace.items() if not is_no_value(thing)}
-    spellings = {alike(name) for name in (*wanted.names, *wanted.paths)}
-    values = {
-        name: _converted(name, thing)
-        if alike(name) in spellings or len(things) == 1
-        else Opaque("a value that R has no name for")
-        for name, thing in things.items()
-    }
+def reached_in(
+    namespace: Mapping[str, Any], paths: Collection[str], is_strict: bool = True
+) -> dict[str, Value]:
+    """The values at the ends of these paths. Other texts are left to be names of values."""
     reached = {}
-    for text in set(wanted.paths) - set(things):
-        root, *steps = parsed_path(text, "Python")
-        if root.key in things:
-            reached[text] = _converted(text, _followed(things[str(root.key)], steps, text))
-    return values, reached
+    for text in set(paths) - set(namespace):
+        try:
+            root, *steps = parsed_path(text, "Python")
+        except HarnessError:
+            continue
+        if root.key in namespace and is_strict:
+            reached[text] = converted(text, _followed(namespace[str(root.key)], steps, text))
+    return reached
 
 
-def _converted(name: str, thing: Any) -> Value:
+def converted(name: str, thing: Any) -> Value:
     try:
         return value_of(thing)
     except MemoryError:

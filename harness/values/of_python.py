@@ -32,7 +32,7 @@ from harness.values.forms import (
     Value,
     texts,
 )
-from harness.values.of_models import model_parts
+from harness.values.objects.models import model_parts
 from harness.values.terms import interval_as_in_r
 from python_impl.rbase.factors import level_text
 
@@ -57,8 +57,13 @@ def value_of(thing: Any, depth: int = 0) -> Value:
             Array.of(Kind.NUMBER, thing.rows.ravel()), shape=thing.rows.shape, is_cut=True
         )
     if known := model_parts(thing):
-        values = {name: value_of(part, depth + 1) for name, part in known.parts.items()}
-        return Fitted(type(thing).__name__, known.family, values, stops_short=known.stops_short)
+        parts, fields = (
+            {name: value_of(each, depth + 1) for name, each in some.items() if each is not None}
+            for some in (known.parts, known.fields)
+        )
+        return Fitted(type(thing).__name__, known.family, parts, fields, known.stops_short)
+    if type(thing).__name__ == "MultivariateTestResults":
+        thing = thing.summary_frame.astype(float)
     if hasattr(thing, "to_pandas"):  # polars, Arrow and xarray
         thing = thing.to_pandas()
     if isinstance(thing, pd.DataFrame):

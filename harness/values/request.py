@@ -11,6 +11,7 @@ class Request:
     pairs: dict[str, str]
     only: list[str]
     ignore: list[str]
+    results: list[str]  # empty for those that the script itself tells
     keys: list[str]
     indices: list[str]
     tolerance: float | None
@@ -19,3 +20,8 @@ class Request:
     shared: list[Path]
     rscript: Path | None
     timeout: float
+
+    @property
+    def counts_all(self) -> bool:
+        """Every variable is a result."""
+        return self.results == ["all"]

@@ -33,7 +33,6 @@ watch_calls <- function(functions, name, number) {
   if (!is_users(given) || bindingIsLocked(name, globalenv())) {
     return()
   }
-  if (!length(functions$makers)) hide_notes()
   functions$makers[name] <- number
   id <- paste(number, match(name, names(functions$makers)))
   code <- whole_body(given)
@@ -65,6 +64,12 @@ is_noting <- function(code) {
     isTRUE(attr(code[[2]][[1]], "is_note"))
 }
 
+has_sites <- function(f) {
+  code <- whole_body(f)
+  while (is_noting(code)) code <- code[[3]]
+  !is.null(attr(code, "written"))
+}
+
 whole_body <- base::body
 
 # A script may take a function's body apart, as D(body(f), "x") does. R's compiler needs it whole.
@@ -74,6 +79,7 @@ hide_notes <- function() {
     code <- whole_body(fun)
     if (environmentName(topenv(parent.frame())) != "compiler") {
       while (is_noting(code)) code <- code[[3]]
+      if (!is.null(attr(code, "written"))) code <- attr(code, "written")
     }
     code
   })
@@ -84,8 +90,8 @@ uncalled_functions <- function(log) {
   makers <- log$functions$makers
   calls <- list.files(log$functions$folder)
   callers <- as.numeric(sub(".* ", "", calls))
-  counts <- vapply(callers, function(k) k > 0 && !is_figure(log$statements[[k]]$expr), TRUE)
+  counts <- vapply(callers, function(k) k > 0 && !is_figure(log$sites[[k]]$expr), TRUE)
   is_called <- paste(makers, seq_along(makers)) %in% sub(" [^ ]*$", "", calls[counts])
-  functions <- names(Filter(is_users, log$values[names(log$variables)]))
+  functions <- intersect(log$events$names, names(Filter(is_users, log$values)))
   as.character(setdiff(functions, names(makers)[is_called]))
 }

@@ -2,11 +2,12 @@
 
 do_job <- function(job) {
   place <- function(name) file.path(job$scratch, name)
-  most <- as.numeric(strsplit(job$most, " ")[[1]])
+  most <- as.list(read.dcf(textConnection(job$most))[1, ])
+  most <- lapply(most, as.numeric)
   file.create(place("begun"))
   answer <- tryCatch(
     if (nzchar(job$script)) {
-      run_script(job$script, place, most)
+      run_script(job$script, job$form, place, most)
     } else {
       is_workspace <- job$saved == "RData"
       list(packages = save_plainly(place("given"), is_workspace, place("values.rds"), most))

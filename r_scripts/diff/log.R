@@ -1,204 +1,179 @@
-# The log of a script's run: which statements ran, and when each variable was last assigned.
+# The log of a script's run: which sites ran, in order, and the values that they assigned or showed.
+# harness/scripts/trace.py describes the events, and harness/limits.py the limits in `most`.
 
-watched_runs <- 1000 # of a statement in a loop, after which nobody looks whether it prints or draws
-
-# `printings` tells how much R has printed to the console so far. `folder` is for functions.R.
-# R finds a name sooner in what local() makes than in a function's own environment.
-new_log <- function(printings, folder) local({ # nolint: brace_linter.
-  force(printings)
+# `printings` tells how much R has printed to the console so far. `place` names the job's files.
+new_log <- function(printings, place, most, is_notebook) {
+  force(printings) # before files are watched
   log <- environment()
-  statements <- list()
-  # For each statement: when it last ran, how often, and whether it then drew random numbers.
-  last <- numeric()
-  runs <- numeric()
-  drew <- logical()
-  # And whether it ever printed, or sent a message.
-  has_printed <- logical()
-  has_messaged <- logical()
-  # And whether what it assigns may be a function.
-  needs_look <- logical()
-  current <- 0
-  clock <- 0
-  seed <- NULL
-  output <- NULL
-  flow <- new_flow()
-  functions <- new_functions(folder)
-  pass <- flow$pass
-  is_watching <- FALSE # The current statement is to be looked at when it ends.
-  # Statement `number` begins. This runs in every pass of a loop, so it does little.
-  mark <- function(number) {
-    if (is_watching) finish()
-    current <<- number
-    last[number] <<- clock <<- clock + 1
-    if ((runs[number] <<- runs[number] + 1) <= watched_runs) begin(number)
-    if (pass(number) || needs_look[number]) is_watching <<- TRUE
-  }
-  begin <- function(number) {
-    if (runs[number] == 1) without_compiling(flow$meet(number, statements[[number]]))
-    is_watching <<- TRUE
-    functions$statement <- number
-    seed <<- .GlobalEnv$.Random.seed
-    output <<- output_so_far(printings)
-  }
-  finish <- function() {
-    if (!is.null(output)) {
-      drew[current] <<- !identical(.GlobalEnv$.Random.seed, seed)
-      if (!identical(output, output_so_far(printings))) {
-        has_printed[current] <<- TRUE
-        flow$show(current)
-      }
-    }
-    flow$settle()
-    if (needs_look[current]) needs_look[current] <<- look_at_targets(log, current)
-    output <<- NULL
-    is_watching <<- FALSE
-  }
-  # No statement runs any more.
-  rest <- function() {
-    if (is_watching) finish()
-    current <<- 0
-    functions$statement <- 0
-  }
-  note_path <- function(path, use) {
-    if (current) {
-      statements[[current]]$paths <<- union(statements[[current]]$paths, path)
-      if (use == "written") statements[[current]]$has_written <<- TRUE
-    }
-  }
-  values <- globals() # after the last top-level statement; at first, what the profile defined
-  variables <- list()
-  printed <- list()
-  unkept <- numeric() # the statements whose work goes nowhere
-  does_more <- FALSE # It reads data, or works where its variables are not seen.
+  sites <- list()
+  switches <- list() # by region: whether it is still watched
+  events <- new_events(most)
+  functions <- new_functions(place("calls"))
+  current <- 0 # the statement that began last
+  output <- 0
+  asides <- list()
+  held_calls <- 0
   lacks_package <- FALSE
+  process <- Sys.getpid()
+  values <- globals() # after the last top-level statement; at first, what the profile defined
+  given <- character() # the global variables that this top-level statement has been seen to assign
   log
-})
+}
+
+hooks_of <- function(log) {
+  list(
+    begin = function(number, value, frame) begin(log, number, frame),
+    end = function(number, value, frame) end(log, number, frame),
+    enter = function(number, value, frame) enter(log, number),
+    leave = function(number, value, frame) leave(log, number, frame),
+    see = function(number, value, frame) see(log, number, value)
+  )
+}
 
 globals <- function() {
   values <- as.list(globalenv(), all.names = TRUE)
-  values[names(values) != ".Random.seed"]
+  values[!names(values) %in% c(".Random.seed", ".dot")]
 }
 
-# It grows with what is printed, also where sink() takes that to a file or a variable.
+begin <- function(log, number, frame = globalenv()) {
+  site <- log$sites[[number]]
+  if (!site$runs && site$role == "step") {
+    site$held <- without_compiling(hold_calls(log, site, frame))
+  }
+  attribute_output(log)
+  log$current <- number
+  log$functions$statement <- number
+  site$seed <- .GlobalEnv$.Random.seed
+  # While we hold a large value, R would copy it to change it.
+  for (name in site$targets) log$events$release(key_of(site, name))
+  run(log, site, number)
+}
+
+# A function's arguments are left alone, since to look at one would be to compute it.
+hold_calls <- function(log, site, frame) {
+  scope <- site$where$scope
+  arguments <- if (scope) log$sites[[scope]]$own_scope$parameters
+  if (log$held_calls < 50 && !any(arguments %in% all.vars(site$expr)) && !is_nested(log, scope)) {
+    held <- held_calls(site$expr, frame, log$most$large)
+    log$held_calls <- log$held_calls + !is.null(held)
+    held
+  }
+}
+
+is_nested <- function(log, scope) scope && log$sites[[scope]]$where$scope
+
+run <- function(log, site, number) {
+  if (is.null(site$facts)) site$facts <- without_compiling(facts_of(site))
+  site$runs <- site$runs + 1
+  log$events$add("begin", number)
+}
+
+key_of <- function(site, name) paste(site$where$scope, name)
+
+end <- function(log, number, frame) {
+  site <- log$sites[[number]]
+  attribute_output(log, number)
+  drew <- !identical(site$seed, .GlobalEnv$.Random.seed)
+  is_outer <- site$facts$is_outer && !identical(frame, globalenv())
+  for (name in site$targets) {
+    holder <- if (is_outer) holder_of(name, parent.env(frame)) else frame
+    if (exists(name, holder, inherits = FALSE)) give(log, number, name, holder, drew)
+  }
+}
+
+holder_of <- function(name, frame) {
+  is_here <- identical(frame, globalenv()) || exists(name, frame, inherits = FALSE)
+  if (is_here) frame else holder_of(name, parent.env(frame))
+}
+
+give <- function(log, number, name, holder, drew = FALSE) {
+  is_global <- identical(holder, globalenv())
+  if (is_global) {
+    log$given <- c(log$given, name)
+    if (is.function(holder[[name]])) watch_calls(log$functions, name, number)
+  }
+  key <- if (!is_global) key_of(log$sites[[number]], name)
+  log$events$add_assigned(number, name, holder[[name]], key, drew)
+}
+
+enter <- function(log, number) {
+  site <- log$sites[[number]]
+  if (is.null(site$facts)) site$facts <- without_compiling(facts_of(site))
+  site$runs <- site$runs + 1
+  log$events$add("enter", number)
+  if (site$runs > log$most$passes) {
+    log$switches[[number]]$on <- FALSE
+    log$events$add("dark", number)
+  }
+}
+
+# After a loop that was not watched to its end, its variables have their last values.
+leave <- function(log, number, frame) {
+  site <- log$sites[[number]]
+  if (!log$switches[[number]]$on) {
+    log$events$add("begin", number)
+    for (name in intersect(site$targets, names(frame))) give(log, number, name, frame)
+  }
+}
+
+see <- function(log, number, value) {
+  site <- log$sites[[number]]
+  if (log$current) log$sites[[log$current]]$is_accounted_for <- TRUE
+  if (Sys.getpid() != log$process) {
+    file.create(log$place(paste("forked", site$where$line)))
+  } else if (site$runs <= log$most$shown) {
+    run(log, site, number)
+    seed <- .GlobalEnv$.Random.seed
+    force(value)
+    drew <- !identical(seed, .GlobalEnv$.Random.seed)
+    log$events$add_shown(number, value, drew, is_last = site$runs > log$most$shown)
+  }
+  value
+}
+
+# What R has printed since the last statement began is that statement's, or else `number`'s.
+attribute_output <- function(log, number = log$current) {
+  now <- output_so_far(log$printings)
+  if (number && !identical(now, log$output)) log$sites[[number]]$has_printed <- TRUE
+  log$output <- now
+}
+
+# It grows with what is printed, also where sink() takes that to a file.
 output_so_far <- function(printings) {
-  if (!sink.number()) {
-    return(printings())
-  }
-  if (inherits(stdout(), "textConnection")) {
-    return(textConnectionValue(stdout()))
-  }
-  if (isSeekable(stdout())) seek(stdout()) else Sys.time()
+  is_file <- sink.number() && !inherits(stdout(), "textConnection") && isSeekable(stdout())
+  printings() + if (is_file) seek(stdout()) else 0
 }
 
-# `expr` is NULL for a statement that only holds others. `choice` is then an `if` or a `while`.
-# One that `is_around` others assigns what they give.
-register <- function(log, expr, line, is_counter = FALSE, choice = NULL, loop = NULL,
-                     is_around = FALSE) {
-  number <- length(log$statements) + 1
-  log$statements[[number]] <- list(
-    expr = expr, line = line, is_counter = is_counter, choice = choice, loop = loop,
-    is_around = is_around, targets = targets(expr), has_written = FALSE, is_value = TRUE,
-    is_result = FALSE
-  )
-  log$last[number] <- 0
-  log$runs[number] <- 0
-  log$drew[number] <- FALSE
-  log$has_printed[number] <- FALSE
-  log$has_messaged[number] <- FALSE
-  log$needs_look[number] <- !is_counter
-  log$flow$declare(expr)
-  number
+# What is named in the output, and does not stand in the way of agreement.
+note_aside <- function(log, kind, line = current_line(log)) {
+  log$asides[[paste(kind, line)]] <- list(kind = kind, line = line)
 }
 
-# Just after the statement. TRUE if it has made a function, and so may make another next time.
-look_at_targets <- function(log, number) {
-  names <- log$statements[[number]]$targets
-  values <- mget(names, globalenv(), ifnotfound = list(NULL))
-  if (length(names) && all(vapply(values, is_no_result, TRUE))) {
-    log$statements[[number]]$is_value <- FALSE
+current_line <- function(log) if (log$current) log$sites[[log$current]]$where$line else 0
+
+note_path_in <- function(log) {
+  function(path, use) {
+    if (log$current) log$sites[[log$current]]$paths <- union(log$sites[[log$current]]$paths, path)
   }
-  made <- names[vapply(values, is.function, TRUE)]
-  for (name in made) watch_calls(log$functions, name, number)
-  length(made) > 0
 }
 
-is_no_result <- function(x) is.function(x) || is.language(x) || inherits(x, no_values)
-
-# After a top-level statement, whose own statements are numbered from `first`.
-take_stock <- function(log, first) {
-  ran <- seq(first, length(log$statements))
-  ran <- ran[log$runs[ran] > 0]
-  ran <- ran[order(log$last[ran])]
+# After a top-level statement: what assign, load or a loop's later passes have given to variables.
+take_stock <- function(log, expr, where) {
   before <- log$values
   log$values <- globals()
-  names <- as.character(names(log$values))
+  names <- setdiff(as.character(names(log$values)), log$given)
   is_same <- function(name) name %in% names(before) && identical(before[[name]], log$values[[name]])
-  assigned <- lapply(log$statements[ran], `[[`, "targets")
-  # Others were assigned by assign, load or <<-: in the last statement that names them, or the last.
-  for (name in setdiff(names[!vapply(names, is_same, TRUE)], unlist(assigned))) {
-    naming <- vapply(log$statements[ran], function(each) name %in% all.names(each$expr), TRUE)
-    place <- if (any(naming)) max(which(naming)) else length(ran)
-    assigned[[place]] <- c(assigned[[place]], name)
-    note_unforeseen(log, name, ran[place])
+  changed <- names[!vapply(names, is_same, TRUE) & !startsWith(names, ".")] # Packages make those.
+  if (length(changed)) {
+    number <- add_site(log, "step", expr, where)
+    run(log, log$sites[[number]], number)
+    for (name in in_written_order(changed, expr)) give(log, number, name, globalenv())
+    log$values <- globals()
   }
-  for (k in seq_along(ran)) {
-    expr <- log$statements[[ran[k]]]$expr
-    for (name in in_written_order(assigned[[k]], expr)) note_assignment(log, name, ran[k])
-    note_printing(log, ran[k])
-    if (drops_work(expr, log$runs[ran[k]] > 1)) log$unkept <- c(log$unkept, ran[k])
-    log$does_more <- log$does_more || works_unseen(expr)
-  }
-  for (number in rev(sort(ran))) note_chosen_printing(log, number)
-  for (name in setdiff(names(log$variables), names)) log$flow$remove(name)
-  log$variables <- log$variables[names(log$variables) %in% names]
-}
-
-note_unforeseen <- function(log, name, number) {
-  if (is.function(log$values[[name]])) {
-    watch_calls(log$functions, name, number)
-    log$values[[name]] <- get(name, globalenv())
-  }
-  log$flow$assign(name, if (is_no_result(log$values[[name]])) 0 else number)
+  log$given <- character()
 }
 
 # One statement can assign many, as in `a <- if (all) b <- 1`.
 in_written_order <- function(names, expr) {
   if (length(names) < 2) names else names[order(-match(names, rev(targets_within(expr)), 0))]
-}
-
-# The variable moves to the end of the log's, which so stay in the order of their last assignments.
-note_assignment <- function(log, name, number) {
-  statement <- log$statements[[number]]
-  origins <- origins_in(statement$expr, vapply(log$variables, `[[`, 0, "origin"))
-  log$does_more <- log$does_more || merely_read %in% origins
-  given <- unwrapped(statement$expr)
-  is_whole <- is_assignment(given) && is.symbol(given[[2]])
-  is_constant <- if (statement$is_counter) {
-    only_counts(given[[3]])
-  } else {
-    is_whole && is_setting(given[[3]]) || is_assignment(given) && is_chore(given[[3]])
-  }
-  is_result <- max(origins) == computed && !is_constant
-  log$statements[[number]]$is_result <- is_result && statement$is_value
-  log$variables[[name]] <- NULL
-  log$variables[[name]] <- list(
-    name = name, line = statement$line, origin = max(origins), drew = log$drew[number],
-    code = one_line(statement$expr, 200), is_setting = !is_result && max(origins) != merely_read
-  )
-}
-
-# A loop's sequence that numbers or labels its passes.
-only_counts <- function(expr) {
-  callee(expr) %in% c(":", "seq", "seq_len", "seq_along", "names", "colnames", "rownames", "levels",
-                      "unique") || callee(expr) == "sort" && only_counts(expr[[2]])
-}
-
-# What the script computed and did not keep: values that were replaced unused, and unkept work.
-lost_results <- function(log) {
-  lost <- Filter(function(each) log$statements[[each$number]]$is_result, log$flow$lost)
-  lost <- c(unname(lost), lapply(log$unkept, function(number) list(number = number, name = "")))
-  lapply(lost[order(vapply(lost, `[[`, 0, "number"))], function(each) {
-    statement <- log$statements[[each$number]]
-    list(variable = each$name, code = one_line(statement$expr), line = statement$line)
-  })
 }

@@ -1,15 +1,16 @@
 # What Rscript runs for diff. The user's profile has run by now, and may have masked any name.
 #
 # The job is in environment variables that begin with R_PARITY_JOB_, since a script may read R's
-# arguments: CODE is the folder r_scripts, and MOST the limits of plain_values.R. Either SCRIPT is
-# the path of a script whose text is SCRATCH/given, or that file is what SAVED says: rds or RData.
+# arguments: CODE is the folder r_scripts, and MOST the limits, one a line. Either SCRIPT is the
+# path of a script whose text is SCRATCH/given, and FORM its form; or that file is what SAVED says:
+# rds or RData.
 # The folder SCRATCH gets `begun`, and at the end `values.rds` and `answer.json`.
 base::local(envir = base::new.env(parent = base::baseenv()), {
   if (getRversion() < "4.2") {
     message("This is R ", getRversion(), ", and diff needs R 4.2 or later.")
     quit("no", 1, runLast = FALSE)
   }
-  given <- c("CODE", "SCRATCH", "MOST", "SCRIPT", "SAVED")
+  given <- c("CODE", "SCRATCH", "MOST", "SCRIPT", "FORM", "SAVED")
   job <- as.list(Sys.getenv(paste0("R_PARITY_JOB_", given)))
   Sys.unsetenv(names(job))
   names(job) <- tolower(given)

@@ -1,5 +1,5 @@
 # The parts of an object that are compared with its counterpart in Python. A learner's are in its
-# own file. harness/values/of_models.py gives the same parts, under the same names.
+# own file. harness/values/objects/models.py gives the same parts, under the same names.
 
 # A part that this model lacks, or whose package is missing, is NULL.
 if_known <- function(part) {
@@ -105,12 +105,19 @@ family_of <- function(x) {
   c(intersect(class(x), names(all_parts())), "")[1]
 }
 
-# Its family and its parts. An object that only resembles one of ours has neither.
-model_parts <- function(x) {
+# Its family and its parts. An object that only resembles one of ours has neither. `...` is the fit
+# of which it is a summary.
+model_parts <- function(x, ...) {
   family <- family_of(x)
+  parts_of <- all_parts()[[family]]
+  summarised <- intersect(class(x), names(summary_families))
+  if (!nzchar(family) && length(summarised)) {
+    family <- summary_families[[summarised[1]]][[1]]
+    parts_of <- summary_families[[summarised[1]]][[2]]
+  }
   # A model that was read from a file has its methods only once its package is loaded.
   package <- c(negbin = "MASS", coxph = "survival", survreg = "survival")[family]
   if (!is.na(package)) requireNamespace(package, quietly = TRUE)
-  parts <- if (nzchar(family)) tryCatch(all_parts()[[family]](x), error = function(e) NULL)
+  parts <- if (nzchar(family)) tryCatch(parts_of(x, ...), error = function(e) NULL)
   list(family = if (is.null(parts)) "" else family, parts = Filter(Negate(is.null), parts))
 }

@@ -1,45 +1,50 @@
 # Run a user's script in the global environment, as Rscript would, and follow what it does.
 
-# `place` gives the path of one of the job's files.
-run_script <- function(path, place, most) {
-  statements <- parsed(readLines(place("given"), warn = FALSE, encoding = "UTF-8"), basename(path))
+# `place` gives the path of one of the job's files. `form` is script, cells or markdown.
+run_script <- function(path, form, place, most) {
+  text <- readLines(place("given"), warn = FALSE, encoding = "UTF-8")
+  code <- if (form != "markdown") parsed(text, basename(path))
   options(device = function(...) grDevices::pdf(NULL), browser = "true", pager = "cat")
   # A package's C++ would start the stream otherwise, and so seem to draw.
   if (is.null(.GlobalEnv$.Random.seed)) set.seed(NULL)
   pose_as_script(path)
-  log <- new_log(size_of(place("printed")), place("calls"))
-  watch_files()
-  opened$listener <- log$note_path
-  at_line <- function(line) write_text(sprintf("%d", line), place("line"))
+  log <- new_log(size_of(place("printed")), place, most, form != "script")
+  begin_watching(log)
   failure <- tryCatch(
     withCallingHandlers(
-      run_statements(statements, log, at_line),
+      if (is.null(code)) run_markdown(text, log) else run_statements(code, log),
       warning = function(condition) {
         log$lacks_package <- log$lacks_package || callee(conditionCall(condition)) == "library"
+        note_aside(log, "message")
         show_warning(condition)
       },
-      message = function(condition) log$has_messaged[log$current] <- TRUE
+      message = function(condition) note_message(log)
     ),
     error = identity
   )
   files <- opened_files()
   options(warn = -1, OutDec = ".", scipen = 0, digits = 7, encoding = "native.enc")
-  if (inherits(failure, "error")) {
-    line <- if (log$current) log$statements[[log$current]]$line else 0
-    lacks_package <- log$lacks_package || inherits(failure, "packageNotFoundError")
-    return(list(failure = error_text(failure), line = line, lacks_package = lacks_package))
-  }
-  at_line(0)
+  line <- current_line(log)
+  note_line(log, 0)
+  rm(".r_parity", envir = .AutoloadEnv)
   grDevices::graphics.off()
   while (sink.number()) sink()
-  values <- lapply(log$values[names(log$variables)], plain_value, most)
-  saveRDS(values, place("values.rds"), compress = FALSE)
-  standard <- c("base", getOption("defaultPackages"))
-  list(variables = unname(log$variables), printed = printed_results(log), lost = lost_results(log),
-       uncalled = I(uncalled_functions(log)), opened = I(files), unwritten = I(unwritten(log)),
-       paths = I(as.character(unlist(lapply(log$statements, `[[`, "paths")))),
-       does_more = log$does_more, packages = versions(setdiff(.packages(), standard)))
+  c(without_compiling(account_of(log)), opened = list(I(files)), if (inherits(failure, "error")) {
+    list(failure = error_text(failure), line = line,
+         lacks_package = log$lacks_package || inherits(failure, "packageNotFoundError"))
+  })
 }
+
+begin_watching <- function(log) {
+  assign(".r_parity", hooks_of(log), .AutoloadEnv)
+  hide_notes()
+  follow_summaries()
+  watch_files()
+  opened$listener <- note_path_in(log)
+  for (hook in c("plot.new", "grid.newpage")) setHook(hook, function() note_plot(log))
+}
+
+note_line <- function(log, line) write_text(sprintf("%d", line), log$place("line"))
 
 # A function that tells the file's size, and that is quick since it is not watched.
 size_of <- function(path) {
@@ -70,12 +75,12 @@ as_main <- function(expr) {
   expr
 }
 
-parsed <- function(code, name) {
+# `before` lines of the file come before this code.
+parsed <- function(code, name, before = 0) {
+  code <- c(character(before), code)
   found <- parse(text = code, srcfile = srcfilecopy(name, code), keep.source = TRUE)
   list(expressions = as.list(found), lines = lines_of(found))
 }
-
-lines_of <- function(expr) vapply(attr(expr, "srcref"), `[`, 0L, 7)
 
 show_warning <- function(condition) {
   if (getOption("warn") < 2) {
@@ -86,38 +91,41 @@ show_warning <- function(condition) {
 
 error_text <- function(condition) {
   call <- conditionCall(condition)
-  is_ours <- is.null(call) || callee(call) %in% c("eval", "withVisible")
+  is_ours <- is.null(call) || callee(call) %in% c("eval", "withVisible", "force", "parse", "")
   paste0(if (!is_ours) paste0("Error in ", one_line(call, 60), ": "), conditionMessage(condition))
 }
 
-run_statements <- function(statements, log, at_line) {
-  for (number in seq_along(statements$expressions)) {
-    line <- statements$lines[number]
-    at_line(line)
-    run_statement(as_main(statements$expressions[[number]]), line, log, prints = TRUE)
+run_statements <- function(statements, log) {
+  count <- length(statements$expressions)
+  for (number in seq_len(count)) {
+    expr <- statements$expressions[[number]]
+    if (number == count && is_plain_quit(expr)) break
+    note_line(log, statements$lines[number])
+    where <- list(line = statements$lines[number], scope = 0, region = 0, choice = 0,
+                  is_tail = TRUE, is_sourced = FALSE)
+    run_statement(as_main(expr), where, log)
   }
 }
 
+is_plain_quit <- function(expr) {
+  callee(expr) %in% c("q", "quit") && all(match.call(quit, expr)$status == 0)
+}
+
 # A file that is sourced is followed too. Its statements count as the line that sources it.
-run_statement <- function(expr, line, log, prints) {
-  first <- length(log$statements) + 1
+run_statement <- function(expr, where, log) {
   if (is_plain_source(expr)) {
-    log$mark(register(log, NULL, line))
-    for (each in sourced_statements(expr)) run_statement(each, line, log, prints = FALSE)
+    number <- add_site(log, "step", expr, where)
+    begin(log, number)
+    where <- modifyList(where, list(is_sourced = TRUE, is_tail = FALSE))
+    for (each in sourced_statements(expr)) run_statement(each, where, log)
     return()
   }
-  log$flow$first <- first
-  code <- without_compiling(marked(expr, line, log))
+  first <- length(log$sites) + 1
+  code <- without_compiling(versions_of(expr, where, log)$watched)
+  on.exit(without_compiling(take_stock(log, expr, where)))
   result <- withVisible(eval(code, globalenv()))
-  # data.table keeps quiet after := only at R's own prompt.
-  is_quiet <- changes_in_place(log$statements[[log$current]]$expr)
-  if (prints && result$visible && !is_quiet) {
-    # From the global environment, where the script may have defined a method.
-    printer <- if (isS4(result$value)) quote(methods::show(x)) else quote(base::print(x))
-    eval(printer, list(x = result$value), globalenv())
-  }
-  log$rest()
-  without_compiling(take_stock(log, first))
+  attribute_output(log)
+  if (where$is_tail) take_result(log, result, first)
 }
 
 # R would take longer to compile our functions than they take to run.

@@ -1,6 +1,7 @@
 # What a statement of a user's script does, as far as its text shows.
 
 # Where a value comes from. That of an expression is the highest among its parts.
+chore <- 0
 written_out <- 1
 merely_read <- 2
 computed <- 3
@@ -22,13 +23,16 @@ chores <- c(
   "ggplot", "ggroc", "autoplot", "plot", "setTxtProgressBar", "txtProgressBar", "close", "sink",
   "file.copy", "file.rename", "unlink", "dir.create", "dir.exists", "setwd", "interactive",
   "exists", "options", "par", "set.seed", "Sys.sleep", "Sys.setenv", "tempfile", "ggsave",
-  "flush.console", "makeCluster", "stopCluster", "sys.nframe"
+  "flush.console", "makeCluster", "stopCluster", "sys.nframe", "session_info", "system.time",
+  "include_graphics", "citation", "help", "?", "ls", "search", "date", "attach", "detach", "data",
+  "packageDescription", "R.Version", "install.packages", "warnings", "tic", "toc", "rm"
 )
 operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "!", "&", "|", "&&", "||", "==", "!=", "<",
                ">", "<=", ">=", "%in%", "isTRUE", "isFALSE", "is.null", "seq", "seq_len")
 # These run a block where they are called.
 wrappers <- c("system.time", "try", "tryCatch", "withCallingHandlers", "invisible",
               "suppressWarnings", "suppressMessages", "suppressPackageStartupMessages")
+quoters <- c("~", "quote", "substitute", "expression", "bquote", "alist", "aes")
 plot_layers <- "^(geom_|theme($|_)|coord_|facet_|labs$|ggtitle$|[xy]lab$)"
 
 callee <- function(call) {
@@ -108,16 +112,10 @@ users_function <- function(name) {
   if (nzchar(name)) get0(name, globalenv(), mode = "function", inherits = FALSE)
 }
 
-# As main() does.
-works_unseen <- function(expr) {
-  name <- callee(unwrapped(expr))
-  name == "local" || !is.null(users_function(name))
-}
-
-# The origins of its parts. `known` has those of the script's variables.
-origins_in <- function(expr, known, entered = character()) {
+# The origins of its parts. That of a variable is known only from the run.
+origins_in <- function(expr, entered = character()) {
   if (is.symbol(expr)) {
-    return(origin_of_name(as.character(expr), known))
+    return(origin_of_name(as.character(expr)))
   }
   name <- callee(expr)
   if (!is.call(expr) || name %in% c("function", "stop", "stopifnot") || is_printer(name)) {
@@ -131,18 +129,12 @@ origins_in <- function(expr, known, entered = character()) {
   if (name == "if") parts <- parts[-1]
   is_plain <- is_carrier(name) || name == "if" || name == "-" && length(parts) == 1
   of_call <- if (is_plain) written_out else computed
-  if (!is.null(own) && !name %in% entered) {
-    outer <- known[!names(known) %in% all.vars(body(own))]
-    of_call <- origins_in(body(own), outer, c(entered, name))
-  }
-  unique(c(of_call, unlist(lapply(parts, origins_in, known, entered))))
+  if (!is.null(own) && !name %in% entered) of_call <- origins_in(body(own), c(entered, name))
+  unique(c(of_call, unlist(lapply(parts, origins_in, entered))))
 }
 
-origin_of_name <- function(name, known) {
-  if (name %in% names(known)) {
-    return(known[[name]])
-  }
-  if (name == "" || startsWith(name, "..")) {
+origin_of_name <- function(name) {
+  if (name == "" || startsWith(name, "..") || exists(name, globalenv(), inherits = FALSE)) {
     return(written_out)
   }
   found <- get0(name, parent.env(globalenv()))
@@ -150,17 +142,12 @@ origin_of_name <- function(name, known) {
   if (is_data_set || grepl(readers, name)) merely_read else written_out
 }
 
-# As x, x$a, x["a"] and x[[1]]$a are.
-is_path <- function(expr) {
-  name <- callee(expr)
-  is_subscript <- name %in% c("[", "[[") && length(expr) == 3 &&
-    (is.character(expr[[3]]) || is.numeric(expr[[3]]))
-  is.symbol(expr) || (name %in% c("$", "@") || is_subscript) && is_path(expr[[2]])
-}
-
 # It loads a package, draws a figure or shows the time, which are no results.
 is_chore <- function(expr) {
   name <- callee(expr)
+  if (is.symbol(expr) || is.call(expr) && callee(expr[[1]]) == "$") {
+    return(any(grepl("^(R\\.version|version$|opts_(chunk|knit)$)", all.names(expr))))
+  }
   if (name %in% c("lapply", "sapply", "vapply")) {
     return(any(c("library", "require") %in% all.names(expr)))
   }
@@ -168,7 +155,8 @@ is_chore <- function(expr) {
   if (name %in% c("+", "-", "difftime")) {
     return(any(vapply(parts, is_chore, TRUE)))
   }
-  if (name %in% c("(", "$", "[", "invisible", "suppressMessages", "format") || is_printer(name)) {
+  if (name %in% c("(", "$", "[", "[[", "format", "round", "as.numeric", "invisible",
+                  "suppressMessages") || is_printer(name)) {
     return(length(parts) == 1 && is_chore(parts[[1]]))
   }
   (name %in% chores || grepl(plot_layers, name)) && is.null(users_function(name))
@@ -180,7 +168,7 @@ is_figure <- function(expr) {
     return(is_figure(unwrapped(expr)[[2]]))
   }
   drawers <- c("plot", "ggplot", getNamespaceExports("graphics"), getNamespaceExports("grDevices"))
-  name %in% drawers && is.null(users_function(name))
+  name %in% setdiff(drawers, c("stem", "boxplot.stats")) && is.null(users_function(name))
 }
 
 # It is a constant, or room for results to come. `settings` are variables that count as constants.

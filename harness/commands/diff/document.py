@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from harness.commands.diff.figures import FIGURE, caption
+from harness.commands.diff.marks import marked_listing
 from harness.commands.diff.summary import DifferenceEntry, DiffSummary, SideEntry, ValueEntry
 from harness.errors import listed
 from harness.output.document import Document, Section, TextTable
@@ -13,6 +14,12 @@ from harness.values.equality.near_zero import FLOOR
 MOST_ROWS = 200
 MOST_PASTED = 20
 MOST_LATER = 10  # differences that are described after the first
+_WHY_PAIRED = {
+    "neighbours": "R's has no equal in Python, and this is its likeliest partner. If it is not, "
+    "name the right one with --pair, or leave R's out with --ignore.",
+    "caption": "Python has R's number too, but under the caption of another result.",
+    "source": "A result that differs is made of these two.",
+}
 
 
 def document(summary: DiffSummary) -> Document:
@@ -28,14 +35,23 @@ def document(summary: DiffSummary) -> Document:
         sections.append(_undecided(summary))
     if summary["unpaired"]:
         sections.append(_unpaired(summary))
+    if remarks := list(_remarks(summary)):
+        sections.append(Section("Not compared, and no results", findings=remarks))
+    sides = (summary["r"], summary["python"])
+    failures = [side["failure"] for side in sides if side["failure"]]
     return Document(
         title=f"{summary['r']['label']} against {summary['python']['label']}",
         statement=summary["statement"],
         verdict=summary["verdict"],
-        lead=list(_first(differing[0], summary)) if differing else [],
+        lead=[*failures, *(_first(differing[0], summary) if differing else ())],
         opening=[f"R's side: {_side(summary['r'])}. Python's side: {_side(summary['python'])}."],
         sections=sections,
+        closing=[
+            f"Python replaced R's {name}. R's is kept among the results, as {kept}."
+            for name, kept in summary["kept_files"].items()
+        ],
         method=_method(summary),
+        listings=[marked_listing(side) for side in sides if side["lines"]],
         captions={FIGURE: caption(summary["plot"])} if summary["plot"] else {},
     )
 
@@ -49,12 +65,12 @@ def _first(value: ValueEntry, summary: DiffSummary) -> Iterator[str]:
     difference = value["difference"]
     assert difference is not None
     places = [
-        f"{side['label']}, line {line}"
-        for side, line in (
-            (summary["r"], value["r_line"]),
-            (summary["python"], value["python_line"]),
+        f"{side['label']}, {place}"
+        for side, place in (
+            (summary["r"], value["r_place"]),
+            (summary["python"], value["python_place"]),
         )
-        if line
+        if place
     ]
     if value["python_name"] != value["name"] and value["python_line"]:
         places[-1] += f", as {value['python_name']}"
@@ -62,6 +78,8 @@ def _first(value: ValueEntry, summary: DiffSummary) -> Iterator[str]:
     part = f", in {value['name']}{difference['part']}" if difference["part"] else ""
     yield f"The first value that differs is {value['name']}{where}{part}."
     yield _what_differs(difference)
+    if why := _WHY_PAIRED.get(value["paired_by"]):
+        yield why
     if difference["other_parts"]:
         yield f"These parts differ too: {listed(difference['other_parts'])}."
     if cause := difference["cause"]:
@@ -105,8 +123,9 @@ def _values(summary: DiffSummary) -> Section:
     lines += [line for each in values[:MOST_ROWS] for line in _lone_parts(each)]
     columns = {
         "R's value": [each["name"] for each in values],
-        "R line": [str(each["r_line"] or "") for each in values],
-        "Python line": [str(each["python_line"] or "") for each in values],
+        "R line": [_short(each["r_place"]) for each in values],
+        "Python's": [k["python_name"] if k["python_name"] != k["name"] else "" for k in values],
+        "Python line": [_short(each["python_place"]) for each in values],
         "verdict": [each["verdict"] for each in values],
         "compared": [_compared(each) for each in values],
     }
@@ -114,6 +133,17 @@ def _values(summary: DiffSummary) -> Section:
     numeric = [number for number, name in enumerate(shown) if name.endswith("line")]
     table = TextTable(list(shown), list(zip(*shown.values(), strict=True)), numeric)
     return Section("Values", tables=[table], lines=lines)
+
+
+def _short(place: str | None) -> str:
+    return (place or "").removeprefix("line ").replace(", line ", ":").removeprefix("chunk ")
+
+
+def _remarks(summary: DiffSummary) -> Iterator[str]:
+    if working := summary["working"]:
+        yield f"Working values of R's without a partner: {listed(working, MOST_PASTED)}."
+    for name, side in (("R", summary["r"]), ("Python", summary["python"])):
+        yield from (f"{name}'s {each}" for each in side["not_compared"])
 
 
 def _lone_parts(value: ValueEntry) -> Iterator[str]:
@@ -125,6 +155,8 @@ def _lone_parts(value: ValueEntry) -> Iterator[str]:
 def _compared(value: ValueEntry) -> str:
     text = f"its {', '.join(value['parts'])}" if value["parts"] else value["holds"]
     text += "; as a fit by iteration" if value["iterated"] else ""
+    text += f"; {value['allowance']}" if value["allowance"] else ""
+    text += "" if value["is_result"] else "; a working value"
     return text if value["computed"] else f"{text}; not computed"
 
 
@@ -141,7 +173,7 @@ def _undecided(summary: DiffSummary) -> Section:
 def _unpaired(summary: DiffSummary) -> Section:
     why = list(summary["why_unpaired"].items())[:MOST_ROWS]
     remedies = summary["remedies"]
-    names = [name for name, _ in why if name not in remedies][:MOST_PASTED]
+    names = [k for k, _ in why if not remedies.get(k, "").startswith("--shared")][:MOST_PASTED]
     paste = shlex.join(word for name in names for word in ("--ignore", name))
     return Section(
         "Unpaired",
@@ -168,9 +200,11 @@ def _equality(summary: DiffSummary) -> str:
 
 def _method(summary: DiffSummary) -> list[str]:
     return [
-        f"{_equality(summary)} Missing equals only missing. Values pair by name, columns by name, "
-        f"and rows by {' and '.join(summary['key']) if summary['key'] else 'position'}.",
-        "The verdict is agree only if every value of R's was paired and equal, or left out on "
-        "request, and one of them was computed. It holds for this one run, on these data.",
+        f"{_equality(summary)} Missing equals only missing. Columns pair by name, and rows by "
+        f"{' and '.join(summary['key']) if summary['key'] else 'position'}.",
+        "Values pair by name. A script's results also pair by their numbers, where those say "
+        "enough, and else by their neighbours.",
+        "The verdict is agree only if every result of R's was paired and equal, or left out on "
+        "request, and one value was computed. It holds for this one run, on these data.",
         "A cause is named only if undoing it removes the difference.",
     ]

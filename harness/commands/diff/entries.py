@@ -1,15 +1,19 @@
 """What was found in one pair, as the summary has it."""
 
 import shlex
+from dataclasses import replace
 
 from harness.commands.diff.summary import CauseEntry, DifferenceEntry, ValueEntry, WorstEntry
 from harness.values.equality import labels
 from harness.values.equality.causes.scales import COUNTING
+from harness.values.equality.causes.settings import cause_among
 from harness.values.equality.findings import Difference, Findings
 from harness.values.equality.rules import tolerance_above
 from harness.values.forms import Array, described
+from harness.values.pairing.lines import line_of
 from harness.values.pairing.pairs import Pair
 from harness.values.paths import part_text
+from harness.values.workspace import Workspace
 
 CLOSE = 1e-3  # a relative difference that two routines which iterate may leave between them
 
@@ -35,28 +39,42 @@ def without_labels(pair: Pair, difference: Difference) -> tuple[str, str] | None
     return ("--pair", f"{pair.name}={pair.python_name}.values")
 
 
-def value_entry(pair: Pair, findings: Findings) -> ValueEntry:
-    verdict = "inconclusive" if findings.uncompared or findings.doubts else "agree"
+def value_entry(pair: Pair, findings: Findings, r: Workspace, python: Workspace) -> ValueEntry:
+    is_open = findings.uncompared or findings.doubts or pair.lacking
+    verdict = "inconclusive" if is_open else "agree"
+    first = next(iter(findings.differences), None)
+    r_line = line_of(pair.root, pair.r, r, first)
+    python_line = line_of(pair.python_name, pair.python, python, first)
     return ValueEntry(
         name=pair.name,
         python_name=pair.python_name,
         verdict="disagree" if findings.differences else verdict,
-        holds=described(pair.r.value),
-        r_line=pair.r.line,
-        python_line=pair.python.line,
+        holds=pair.holds or described(pair.r.value),
+        r_line=r_line,
+        python_line=python_line,
+        r_place=r.listing.place(r_line) if r_line else None,
+        python_place=python.listing.place(python_line) if python_line else None,
+        is_result=pair.r.is_result,
+        paired_by=pair.how,
+        allowance=pair.allowance or None,
         elements=findings.elements,
         parts=findings.parts,
-        only_in_r=[each.removeprefix("$") for each in findings.only_r],
-        only_in_python=[each.removeprefix("$") for each in findings.only_python],
+        only_in_r=[each.removeprefix("$") for each in (*findings.only_r, *pair.only_r)],
+        only_in_python=[
+            each.removeprefix("$") for each in (*findings.only_python, *pair.only_python)
+        ],
         iterated=[pair.name + each for each in findings.iterated],
         computed=pair.r.is_evidence,
         drew_random_numbers=pair.r.drew,
-        difference=_difference(pair, findings) if findings.differences else None,
+        difference=_difference(pair, findings, r) if findings.differences else None,
     )
 
 
-def _difference(pair: Pair, findings: Findings) -> DifferenceEntry:
+def _difference(pair: Pair, findings: Findings, r: Workspace) -> DifferenceEntry:
     first, *others = findings.differences
+    names = [pair.root, *r.ancestors(pair.root)] if pair.root in r.variables else []
+    variants = [each for name in names for each in r.variables[name].variants]
+    first = replace(first, cause=cause_among(variants, findings.differences) or first.cause)
     worst = first.worst
     gap = max(each.gap for each in findings.differences)
     cause = None

@@ -13,8 +13,8 @@ from harness.commands.options import CommandOptions, argument, option
 class DiffOptions(CommandOptions):
     command = "diff"
 
-    r: Any = argument("R_SIDE", "An R script, a saved file, or a file from --record.")
-    python: Any = argument("PYTHON_SIDE", "A Python script, or a saved file.")
+    r: Any = argument("R_SIDE", "An R script or notebook, a saved file, or a file from --record.")
+    python: Any = argument("PYTHON_SIDE", "A Python script or notebook, or a saved file.")
     _: KW_ONLY
     pair: Mapping[str, str] | parsing.Names = option(
         (),
@@ -28,6 +28,13 @@ class DiffOptions(CommandOptions):
     )
     ignore: parsing.Names = option(
         (), list[str], "NAMES", "Leave out these values, parts or printed results.", repeated=True
+    )
+    results: parsing.Names = option(
+        (),
+        list[str],
+        "NAMES",
+        "The values that must pair, or all. Default: what R prints, writes or leaves unused.",
+        repeated=True,
     )
     key: parsing.Names = option(
         (), list[str], "COLUMNS", "Pair rows by these columns. Default: by position.", repeated=True

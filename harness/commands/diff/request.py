@@ -24,6 +24,7 @@ def request_of(options: DiffOptions) -> Request:
         _assignments(options.pair, "--pair", "R_NAME=PYTHON_NAME"),
         _items(options.only, "--only"),
         _items(options.ignore, "--ignore"),
+        _items(options.results, "--results"),
         _items(options.key, "--key"),
         _items(options.indices, "--indices"),
         tolerance,
@@ -51,7 +52,8 @@ def _assignments(
         return {str(name): str(other) for name, other in given.items()}
     pairs: dict[str, str] = {}
     for text in _items(given, option):
-        name, _, other = (part.strip() for part in text.partition("="))
+        name, *rest = (part.strip() for part in _split(text, "="))
+        other = "=".join(rest)
         if not (name and other):
             raise HarnessError(f"{option} takes {form}; got {text!r}.")
         if pairs.setdefault(name, other) != other:
@@ -70,13 +72,15 @@ def _items(given: str | Path | Iterable[str | Path] | None, option: str) -> list
     return list(dict.fromkeys(items))
 
 
-def _split(text: str) -> Iterator[str]:
-    """At the commas that are outside of brackets and quotation marks, as in ``x,table(a, b)``."""
+def _split(text: str, mark: str = ",") -> Iterator[str]:
+    """At the marks that are outside of brackets and quotation marks, as in ``x,table(a, b)``."""
     depth = 0
     start = 0
-    for found in re.finditer(r"""`[^`]*`|"(?:\\.|[^"])*"|[(\[{]|[)\]}]|,""", text):
+    for found in re.finditer(
+        r"""`[^`]*`|"(?:\\.|[^"])*"|'[^']*'|[(\[{]|[)\]}]|,|(?<![=!<>])=(?!=)""", text
+    ):
         depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found[0] == "," and depth == 0:
+        if found[0] == mark and depth == 0:
             yield text[start : found.start()]
             start = found.end()
     yield text[start:]

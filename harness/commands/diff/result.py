@@ -24,6 +24,12 @@ class DiffResult(Result[DiffSummary]):
             raise HarnessError("There is no difference of elements to draw.")
         return super().plot()
 
+    def raise_if_failed(self, with_report: bool = False) -> None:
+        """Where a script has failed. What came before is reported, and is no verdict."""
+        sides = (self.summary["r"], self.summary["python"])
+        if failures := [side["failure"] for side in sides if side["failure"]]:
+            raise HarnessError(repr(self) if with_report else "\n".join(failures))
+
     @property
     def verdict(self) -> str:
         """``agree``, ``disagree`` or ``inconclusive``."""

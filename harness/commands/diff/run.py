@@ -4,19 +4,20 @@ import time
 
 from harness.commands.diff import sides
 from harness.commands.diff.figures import plot_entry
+from harness.commands.diff.marks import marks_of_python, marks_of_r, side_entry
 from harness.commands.diff.options import DiffOptions
 from harness.commands.diff.request import request_of
 from harness.commands.diff.result import PRESENTATION, DiffResult
 from harness.commands.diff.statement import statement
-from harness.commands.diff.summary import DiffSummary, SideEntry
+from harness.commands.diff.summary import DiffSummary
 from harness.commands.diff.verdict import judge
 from harness.errors import HarnessError
 from harness.output.summaries import stamp, strict
+from harness.scripts.written_files import replaced_files
 from harness.storage.folder import ResultsFolder
 from harness.values.equality.rules import Rule
 from harness.values.pairing.lone_value import alike_in_form
 from harness.values.pairing.results import pairing
-from harness.values.workspace import Workspace
 
 
 def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
@@ -32,12 +33,19 @@ def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
             raise HarnessError(f"--record {record} is where the results go. Choose another name.")
 
     r, python = alike_in_form(*sides.workspaces(options.r, options.python, request, record))
-    paired = pairing(r, python, request)
-    judged = judge(paired, r, request)
+    failures = [side.failure.why for side in (r, python) if side.failure]
+    try:
+        paired = pairing(r, python, request)
+        judged = judge(paired, r, python, request)
+    except HarnessError as error:  # An option may name what the script never came to.
+        raise HarnessError("\n".join(failures) or str(error)) from None
+    if failures and not judged.values:
+        raise HarnessError("\n".join(failures))
+    replaced = replaced_files(r.written.contents) if folder and r.source == "script" else {}
 
     summary = DiffSummary(
         **stamp(options.command, None, options.command_line),
-        verdict=judged.verdict,
+        verdict="error" if failures else judged.verdict,
         statement=statement(judged, paired.left_out, r, python, request),
         first_difference=judged.first[0] if judged.first else None,
         values=judged.values,
@@ -45,23 +53,19 @@ def run_diff(options: DiffOptions, store_results: bool) -> DiffResult:
         why_unpaired=judged.unpaired,
         undecided=judged.undecided,
         remedies=judged.remedies,
+        working=paired.working,
         left_out=paired.left_out,
+        kept_files={name: kept for name, (kept, _) in replaced.items()},
         tolerance=Rule.of_tolerance(request.tolerance).amount,
         floor=None,
         rules={name: str(rule) for name, rule in request.rules.items()},
         key=request.keys,
         indices=request.indices,
-        r=_side(r),
-        python=_side(python),
+        r=side_entry(r, marks_of_r(judged, paired)),
+        python=side_entry(python, marks_of_python(judged, paired, python)),
         plot=plot_entry(*judged.first) if judged.first else None,
         seconds=time.perf_counter() - began,
     )
     summary = strict(summary)
-    published = PRESENTATION.publish(folder, summary, {}) if folder else None
+    published = PRESENTATION.publish(folder, summary, dict(replaced.values())) if folder else None
     return DiffResult(PRESENTATION, summary, published)
-
-
-def _side(workspace: Workspace) -> SideEntry:
-    return SideEntry(
-        label=workspace.label, source=workspace.source, versions=dict(workspace.versions)
-    )

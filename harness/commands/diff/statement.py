@@ -22,6 +22,8 @@ def statement(
         terms.append(f"{listed(request.indices)} counted from 0 in Python")
     names = listed((_name(each["name"], r, judged) for each in judged.values), MOST_NAMES)
     sentences = [f"{judged.verdict}: {_finding(judged, sides)}"]
+    if failed := [each for each in (r, python) if each.failure]:
+        sentences = [f"error: {_failure(failed)}, so there is no verdict. {_so_far(judged)}"]
     if judged.values:
         sentences.append(f"Compared, with {' and '.join(terms)}: {names}.")
     if iterated := [name for each in judged.values for name in each["iterated"]]:
@@ -30,8 +32,11 @@ def statement(
             f"otherwise to {ITERATED:g} relative, beyond where a routine is known to stop: "
             f"{listed(iterated, MOST_NAMES)}."
         )
-    if lone := [f"{k['name']}${part}" for k in judged.values for part in k["only_in_r"]]:
-        sentences.append(f"Only R's model has: {listed(lone, MOST_NAMES)}.")
+    if allowed := [f"{k['name']} {k['allowance']}" for k in judged.values if k["allowance"]]:
+        sentences.append(f"Compared so: {'; '.join(allowed[:MOST_NAMES])}.")
+    lone = [k["name"] + part_of(part) for k in judged.values for part in k["only_in_r"]]
+    if lone:
+        sentences.append(f"Only R has: {listed(lone, MOST_NAMES)}.")
     if judged.undecided:
         sentences.append(f"Undecided: {listed(judged.undecided, MOST_NAMES)}.")
     if judged.unpaired:
@@ -41,6 +46,23 @@ def statement(
     if request.only and r.is_nameless:
         sentences.append(f"Only {listed(request.only, MOST_NAMES)} was asked for.")
     return " ".join(" ".join(sentences).splitlines())
+
+
+def part_of(part: str) -> str:
+    return part if part.startswith(("[", " ")) else f"${part}"
+
+
+def _failure(failed: list[Workspace]) -> str:
+    lines = [(each, each.failure.line or 0) for each in failed if each.failure]
+    return " and ".join(
+        f"{each.label} failed at {each.listing.place(line)}" for each, line in lines
+    )
+
+
+def _so_far(judged: Judged) -> str:
+    equal = sum(each["verdict"] == "agree" for each in judged.values)
+    first = f", and the first difference is in {judged.first[0]}" if judged.first else ""
+    return f"Before that, {equal:,} of {counted(len(judged.values), 'value')} were equal{first}."
 
 
 def _name(name: str, r: Workspace, judged: Judged) -> str:
@@ -64,7 +86,7 @@ def _finding(judged: Judged, sides: str) -> str:
         )
     if judged.unpaired:
         left = len(judged.unpaired)
-        return f"{left:,} of R's values could not be compared between {sides}."
+        return f"{left:,} of R's results could not be compared between {sides}."
     if judged.undecided:
         values = counted(len(judged.undecided), "value")
         return f"it cannot be told whether {sides} are equal in {values}."

@@ -33,7 +33,12 @@ class ValueEntry(TypedDict):
     verdict: str
     holds: str
     r_line: int | None
-    python_line: int | None
+    python_line: int | None  # in the side's listing
+    r_place: str | None  # the same in words, with the chunk or the cell
+    python_place: str | None
+    is_result: bool  # and not a working value
+    paired_by: str  # name, given, value, neighbours, caption, part or source
+    allowance: str | None  # as for a result that R has rounded
     elements: int
     parts: list[str]
     only_in_r: list[str]  # the parts of a model that were not compared
@@ -58,21 +63,34 @@ class PlotEntry(TypedDict):
     total: int
 
 
+class MarkEntry(TypedDict):
+    line: int
+    state: str  # equal, different or not compared
+    name: str
+
+
 class SideEntry(TypedDict):
     label: str
     source: str
     versions: dict[str, str]
+    lines: list[str]  # of a script
+    parts: list[tuple[str, int, int, int]]  # of a notebook: see values/listing.py
+    marks: list[MarkEntry]
+    failure: str | None
+    not_compared: list[str]  # what is no result, such as plots
 
 
 class DiffSummary(Summary):
-    verdict: str
+    verdict: str  # or "error", where a script failed
     first_difference: str | None
     values: list[ValueEntry]
     unpaired: list[str]
     why_unpaired: dict[str, str]
     undecided: dict[str, str]  # why, by the name of a pair that is neither equal nor different
     remedies: dict[str, str]  # the option to paste, for those that --ignore is not meant for
+    working: list[str]  # R's last values that have no partner, and need none
     left_out: list[str]
+    kept_files: dict[str, str]  # R's, which Python replaced: their names among the results
     tolerance: float
     floor: float | None  # within which any two numbers were equal; None if there was none
     rules: dict[str, str]

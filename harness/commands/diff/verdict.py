@@ -1,19 +1,16 @@
 """Each pair's verdict, and the whole's."""
 
+import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from harness import limits
 from harness.commands.diff.entries import doubt_in_words, value_entry, without_labels
 from harness.commands.diff.summary import ValueEntry
-from harness.errors import HarnessError
+from harness.errors import HarnessError, listed
 from harness.values.equality.findings import Difference, Findings
-from harness.values.equality.rules import Rule
-from harness.values.equality.walk import compared
-from harness.values.forms import Fitted, Opaque, Value, children
-from harness.values.pairing.contexts import Contexts
-from harness.values.pairing.from_fits import computed_from_fits
+from harness.values.forms import Opaque, Value, children
 from harness.values.pairing.pairs import Pair
 from harness.values.pairing.results import Pairing
 from harness.values.paths import part_text
@@ -38,11 +35,12 @@ class Judged:
             return "disagree"
         return "agree" if has_evidence and not (self.unpaired or self.undecided) else "inconclusive"
 
-    def add(self, pair: Pair, findings: Findings) -> None:
-        for part, why in findings.uncompared.items():
+    def add(self, pair: Pair, findings: Findings, r: Workspace, python: Workspace) -> None:
+        uncompared = findings.uncompared | _lacking(pair)
+        for part, why in uncompared.items() if pair.r.is_result else ():
             self.unpaired[pair.name + part] = why
         if findings.differences or "" not in findings.uncompared:
-            self.values.append(value_entry(pair, findings))
+            self.values.append(value_entry(pair, findings, r, python))
         if findings.differences and self.first is None:
             self.first = (pair.name, findings.differences[0])
         for difference in findings.doubts:
@@ -51,49 +49,30 @@ class Judged:
             self.remedies[name] = _remedy(pair, difference)
 
 
-def judge(pairing: Pairing, r: Workspace, request: Request) -> Judged:
+def _lacking(pair: Pair) -> dict[str, str]:
+    """Each part by itself, where --ignore can name it."""
+    why = f"Python's {pair.python_name} has the rest of it, but not"
+    if pair.r.holder == pair.name and all(re.fullmatch(r"\$[\w.]+", k) for k in pair.lacking):
+        return dict.fromkeys(pair.lacking, f"{why} this part.")
+    return {"": f"{why} {listed(pair.lacking)}."} if pair.lacking else {}
+
+
+def judge(pairing: Pairing, r: Workspace, python: Workspace, request: Request) -> Judged:
     _refuse_too_large(pairing, r)
-    contexts = Contexts(pairing.pairs, r, request)
-    from_fits = computed_from_fits(pairing.pairs, r)
     judged = Judged(dict(pairing.unpaired), remedies=dict(pairing.remedies))
     was_keyed = False
     for pair in pairing.pairs:
-        try:
-            findings = compared(pair.r.value, pair.python.value, contexts.of(pair))
-            if (findings.differences or findings.doubts) and pair.root in from_fits:
-                findings = _as_its_fit(pair, from_fits[pair.root], contexts, request) or findings
-        except HarnessError as error:
-            raise HarnessError(f"{pair.name}: {error}") from None
+        findings = pairing.comparer.findings(pair)
         was_keyed |= findings.was_keyed
-        judged.add(pair, findings)
+        judged.add(pair, findings, r, python)
     if request.keys and not was_keyed and not (judged.first and _lacks_the_key(pairing, request)):
         raise HarnessError(
             f"--key {','.join(request.keys)}: no pair of tables has that on both sides, as the "
             "same kind of column. Where the names differ, add --pair R_NAME=PYTHON_NAME."
         )
     if not judged.first:
-        contexts.refuse_idle_rules()
+        pairing.comparer.contexts.refuse_idle_rules()
     return judged
-
-
-def _as_its_fit(
-    pair: Pair, column: str | None, contexts: Contexts, request: Request
-) -> Findings | None:
-    """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
-    rule = Rule.of_tolerance(request.tolerance).derived()
-    is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
-    if is_fit or not rule.is_iterated:
-        return None
-    if column is None or pair.name != pair.root:
-        context = contexts.of(pair, rule)
-    else:
-        context = contexts.of(pair)
-        if context.rule.may_be_loosened:
-            context = replace(context, rules={(column,): rule, **context.rules})
-    findings = compared(pair.r.value, pair.python.value, context)
-    if not findings.differences:
-        findings.iterated = [part_text(column) if column and pair.name == pair.root else ""]
-    return findings
 
 
 def _remedy(pair: Pair, difference: Difference) -> str:

@@ -11,7 +11,10 @@ from python_impl.arrays import Floats
 
 COEFFICIENTS = "coefficients"
 ERRORS = "std.error"
+# The libraries give these other parts, or the same ones under no name. See pairing/by_value.
+BY_PIECES = ("test", "tests", "survfit", "prcomp", "kmeans", "hclust", "summary")
 _ITERATED_IN_R = ("glm", "negbin", "coxph", "survreg")
+_OF_SUMMARIES = ("p.value", "r.squared", "adj.r.squared", "null.deviance")
 _LINEAR = ("lm", *_ITERATED_IN_R)
 # Under separation a standard error is huge, and says nothing of where a routine may stop.
 _MOST_OF_LARGEST = 1e-3
@@ -31,8 +34,12 @@ def shared_parts(r: Fitted, python: Fitted) -> SharedParts | None:
     """None unless Python's is a counterpart of R's."""
     is_linear = r.family in _LINEAR and python.family in (r.family, ANY_LINEAR)
     is_lasso = python.family == ANY_LINEAR and COEFFICIENTS in r.parts
-    if not (is_linear or is_lasso or (r.family and r.family == python.family)):
+    is_same = r.family == python.family and r.family not in ("", *BY_PIECES)
+    if not (is_linear or is_lasso or is_same):
         return None
+    if is_linear and r.class_name.startswith("summary"):  # It shows more than its fit has.
+        shown = {k: python.fields[k] for k in _OF_SUMMARIES if k in r.parts and k in python.fields}
+        python = replace(python, parts={**shown, **python.parts})
     only_r = [name for name in r.parts if name not in python.parts]
     only_python = [name for name in python.parts if name not in r.parts]
     if not (is_linear or is_lasso or r.family == "roc"):  # In a port of ours, none may be lost.
@@ -70,6 +77,8 @@ def context_of_part(name: str, r: Fitted, python: Fitted, context: Context) -> C
             rule = replace(rule, is_iterated=True)
     elif stop_apart(r, python):
         rule = rule.iterated()
+        if name == "p.value":  # It follows from two parts, each of which may be that far off.
+            rule = replace(rule, amount=10 * rule.amount)
         slack = ITERATED * errors if name == ERRORS and errors is not None else 0.0
     short = _numbers(children(r.fields.get("stopping.errors", NULL)).get(name))
     if stop_apart(r, python) and short is not None:

@@ -41,7 +41,7 @@ def _like(value: Value, other: Value) -> Value | None:
         case Array(), Entries() if other.is_named:
             return _entries_like(value, other)
         case Entries(), Array() if not (value.is_named and _entries_like(other, value)):
-            return _stacked(value)
+            return stacked(value)
     return None
 
 
@@ -129,14 +129,14 @@ def _of_records(records: Entries) -> Frame | None:
         return None
     columns = {}
     for name in rows[0]:
-        column = _stacked(Entries.in_order(row[name] for row in rows))
+        column = stacked(Entries.in_order(row[name] for row in rows))
         if column is None or len(column.shape) > 1:
             return None
         columns[name] = column
     return Frame(columns, len(rows))
 
 
-def _stacked(entries: Entries) -> Array | None:
+def stacked(entries: Entries) -> Array | None:
     """A list of scalars as a vector, and one of equally long vectors as the rows of a matrix."""
     arrays = [each for each in entries.entries.values() if isinstance(each, Array)]
     if len(arrays) < len(entries.entries) or len({each.shape for each in arrays}) > 1:

@@ -9,7 +9,7 @@ from harness.values.equality.arrays import difference_of_arrays, unlike
 from harness.values.equality.context import ROW_NAMES, Context
 from harness.values.equality.findings import Difference, Findings
 from harness.values.equality.reshaping import in_one_form, paired_entries
-from harness.values.forms import Array, Entries, Fitted, Frame, Opaque, Value, described
+from harness.values.forms import Array, Entries, Fitted, Frame, Opaque, Steps, Value, described
 from harness.values.paths import part_text
 
 TERMS = (models.COEFFICIENTS, models.ERRORS)  # the parts that have an element for each term
@@ -69,8 +69,9 @@ class _Walk:
     def _entries(self, r: Entries, python: Entries, part: str, context: Context) -> None:
         pairs = paired_entries(r, python)
         for name, other in pairs.items():
-            inner = part + part_text(name, is_position=not r.is_named)
-            within = context.within(name)
+            is_step = isinstance(r, Steps)
+            inner = part + (name if is_step else part_text(name, is_position=not r.is_named))
+            within = context.within(name.removeprefix("$").strip("`") if is_step else name)
             self.values(r.entries[name], python.entries[other], inner, within, name in TERMS)
         ours = _lone(r, set(pairs))
         theirs = _lone(python, set(pairs.values()))

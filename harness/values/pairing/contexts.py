@@ -10,7 +10,7 @@ from harness.errors import HarnessError
 from harness.values.equality.context import Context
 from harness.values.equality.rules import Rule
 from harness.values.forms import Array, Flat, Frame, Value, children, is_text
-from harness.values.pairing.pairs import Pair
+from harness.values.pairing.pairs import Pair, Sides
 from harness.values.pairing.places import Place, not_found, place_of, value_at
 from harness.values.paths import child_name, reached
 from harness.values.request import Request
@@ -24,24 +24,27 @@ _TAKES_A_P_VALUE = re.compile(
 
 
 class Contexts:
-    def __init__(self, pairs: list[Pair], r: Workspace, request: Request) -> None:
-        self._r = r
+    def __init__(self, sides: Sides, request: Request) -> None:
+        self._r = r = sides.r
+        tables = [
+            _row_numbers(r.variables[name].value, sides.python.variables[other].value)
+            for name, other in sides.partners.items()
+        ]
         self._request = request
         self._rules = {_way(_ruled_place(text, r), r): each for text, each in request.rules.items()}
         self._base = Context(
             Rule.of_tolerance(request.tolerance),
             request.keys,
             sizes=frozenset(size for each in r.variables.values() for size in _lengths(each.value)),
-            row_numbers=[found for pair in pairs if (found := _row_numbers(pair))],
+            row_numbers=list(filter(None, tables)),
         )
 
     def of(self, pair: Pair, rule: Rule | None = None) -> Context:
-        named = self._r.variables.keys() & re.findall(r"[\w.]+", pair.r.code)
         context = replace(
             self._base,
             rule=rule or self._base.rule,
             code=f"{pair.name} {pair.r.code}",
-            earlier_code=" ".join(self._r.variables[name].code for name in named),
+            earlier_code=" ".join(self._r.variables[name].code for name in pair.r.inputs),
             drew=pair.r.drew,
             rules=self._rules,
         )
@@ -51,6 +54,9 @@ class Contexts:
         if _TAKES_A_P_VALUE.search(pair.r.code):
             context = context.called("p.value")
         return context.called(pair.python_name).of_likelihood(pair.r.code)
+
+    def rule_of(self, name: str) -> Rule:
+        return self._rules.get((name,), self._base.rule)
 
     def refuse_idle_rules(self) -> None:
         for text, rule in self._request.rules.items():
@@ -87,9 +93,7 @@ def _lengths(value: Value) -> Iterator[int]:
             yield from _lengths(part)
 
 
-def _row_numbers(pair: Pair) -> tuple[Floats, Flat] | None:
-    r = pair.r.value
-    python = pair.python.value
+def _row_numbers(r: Value, python: Value) -> tuple[Floats, Flat] | None:
     if not (isinstance(r, Frame) and isinstance(python, Frame) and r.rows == python.rows):
         return None
     if r.row_labels is not None and is_text(r.row_labels):

@@ -1,36 +1,51 @@
 """The values that R computed from a model that each side fitted by its own iteration.
 
-They cannot be closer than the two fits are. They are told from the text of R's statements.
+They cannot be closer than the two fits are.
 """
 
-import re
+from collections.abc import Sequence
 
-from harness.values.equality.models import stop_apart
-from harness.values.forms import Fitted, Frame
-from harness.values.pairing.pairs import Pair
+from harness.values.forms import ANY_LINEAR, Fitted, Frame
 from harness.values.workspace import Variable, Workspace
 
-_FITS = re.compile(r"(?<![\w.])(glm|glm\.fit|glm\.nb|coxph|clogit|survreg)\(")
-_NAME = re.compile(r"(?<![\w.$@])[\w.]+")
-_COLUMN = re.compile(r"""[\w.]+(?:\$`?|\[\[?(?:, )?")([^`"\s\]]+)[`"\]]* (?:<-|=) """)
+_FITS = {"glm", "glm.fit", "glm.nb", "coxph", "clogit", "survreg", "nls", "polr", "multinom"}
+_FITS |= {"lmer", "glmer", "lme", "geeglm", "svyglm", "rlm", "optim", "nlm"}
+
+Columns = frozenset[str] | None  # of a table; None for the whole value
 
 
-def computed_from_fits(pairs: list[Pair], r: Workspace) -> dict[str, str | None]:
-    """By R's name: the column that was so computed, or None for the whole value."""
-    partners = {pair.name: pair.python.value for pair in pairs}
-    found: dict[str, str | None] = {}
+def computed_from_fits(r: Workspace) -> dict[str, Columns]:
+    found: dict[str, Columns] = {}
     for name, variable in r.variables.items():
-        partner = partners.get(name)
-        if isinstance(variable.value, Fitted) and isinstance(partner, Fitted) and partner.family:
-            if stop_apart(variable.value, partner):
-                found[name] = None
-        elif _FITS.search(variable.code) or _uses(variable, found):
-            column = _COLUMN.match(variable.code) if isinstance(variable.value, Frame) else None
-            found[name] = column and column[1]
+        is_table = isinstance(variable.value, Frame)
+        sources = {each: found[each] for each in variable.inputs if each in found}
+        kept = frozenset[str]().union(*(k for k in sources.values() if k and is_table))
+        if _FITS & variable.words or any(k is None or k & variable.words for k in sources.values()):
+            found[name] = _with_new_columns(variable, kept, r) if is_table else None
+        elif kept:
+            found[name] = kept
     return found
 
 
-def _uses(variable: Variable, found: dict[str, str | None]) -> bool:
-    named = found.keys() & _NAME.findall(variable.code)
-    words = re.findall(r"[\w.]+", variable.code)
-    return any(found[name] is None or found[name] in words for name in named)
+def _with_new_columns(variable: Variable, kept: frozenset[str], r: Workspace) -> Columns:
+    """A table's earlier columns stay as exact as they were."""
+    if variable.column:
+        return kept | {variable.column}
+    assert isinstance(variable.value, Frame)
+    for source in (r.variables[each].value for each in variable.inputs):
+        is_longer = isinstance(source, Frame) and source.rows == variable.value.rows
+        if (
+            is_longer
+            and isinstance(source, Frame)
+            and source.columns.keys() < variable.value.columns.keys()
+        ):
+            return kept | (variable.value.columns.keys() - source.columns.keys())
+    return None
+
+
+def is_of_an_exact_port(name: str, python: Workspace, r_sources: Sequence[str]) -> bool:
+    """It comes from python_impl, which fits by R's own routine."""
+    sources = [name, *python.ancestors(name)] if name in python.variables else []
+    values = [python.variables[k].value for k in (*sources, *r_sources) if k in python.variables]
+    families = {each.family for each in values if isinstance(each, Fitted)}
+    return "glm" in families and ANY_LINEAR not in families

@@ -1,7 +1,9 @@
 """Two variables, cut down to what is to be compared of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from harness.values.equality.models import BY_PIECES
 from harness.values.forms import Array, Fitted, Frame, Value, children
 from harness.values.pairing.places import Place, value_at
 from harness.values.pairing.selection import Given, Selection
@@ -16,6 +18,14 @@ class Pair:
     r: Variable
     python: Variable
     root: str  # R's variable that it is, or is a part of
+    how: str = "given"  # they came to pair
+    holds: str = ""  # what R's is, where it has been taken apart
+    # Parts, as in $conf.int, that only one side has; and those of them that Python should have.
+    only_r: Sequence[str] = ()
+    only_python: Sequence[str] = ()
+    lacking: Sequence[str] = ()
+    allowance: str = ""  # what was forgiven, in words
+    others: Sequence[str] = ()  # further values of Python's that hold a part
 
 
 @dataclass(frozen=True)
@@ -43,14 +53,15 @@ def given_pair(given: Given, sides: Sides) -> Pair:
     )
 
 
-def whole_pair(name: str, sides: Sides) -> Pair | None:
+def whole_pair(name: str, partner: str, sides: Sides) -> Pair | None:
     """Without the parts that are compared apart. None if those stand for all of it."""
-    partner = sides.partners[name]
     apart = parts_apart(name, sides)
     paths = [each.r.path for each in apart]
     python_paths = [each.python.path for each in apart if each.python.root == partner]
     ours = without(sides.selection.selected(name, sides.r.variables[name].value), paths)
-    theirs = sides.selection.counted_as_in_r(Place(name), _with_rs_column_names(name, sides))
+    theirs = sides.selection.counted_as_in_r(
+        Place(name), _with_rs_column_names(name, partner, sides)
+    )
     theirs = without(sides.selection.selected(name, theirs), filter(None, paths + python_paths))
     if apart and _is_used_up(ours, theirs):
         return None
@@ -66,7 +77,7 @@ def parts_apart(name: str, sides: Sides) -> list[Given]:
 
 
 def _is_used_up(ours: Value, theirs: Value) -> bool:
-    has_counterpart = isinstance(theirs, Fitted) and bool(theirs.family)
+    has_counterpart = isinstance(theirs, Fitted) and theirs.family not in ("", *BY_PIECES)
     if isinstance(ours, Fitted) and not has_counterpart:
         return True
     return not children(ours) and not isinstance(ours, Array)
@@ -88,9 +99,9 @@ def _column_at(place: Place, workspace: Workspace) -> str | None:
     return child_name(table, place.path[0]) if is_in_table else None
 
 
-def _with_rs_column_names(name: str, sides: Sides) -> Value:
+def _with_rs_column_names(name: str, partner: str, sides: Sides) -> Value:
     """The partner of R's variable. A column that had such a name already is then Python's alone."""
-    table = sides.python.variables[sides.partners[name]].value
+    table = sides.python.variables[partner].value
     r_names = {
         _column_at(each.python, sides.python): str(_column_at(each.r, sides.r))
         for each in sides.selection.given_in(name)

@@ -12,9 +12,9 @@ def partners_of(r: Workspace, python: Workspace, selection: Selection) -> dict[s
     """Python's names by R's: as the user gave them, by spelling, or as each side's only one."""
     wholes = [each for each in selection.given if not each.r.path]
     taken = {each.r.root for each in wholes}
-    names = [name for name in r.value_names if name not in taken]
+    names = [name for name in r.value_names if name not in taken and r.variables[name].is_final]
     partners = {each.r.root: each.python.root for each in wholes if not each.python.path}
-    partners |= paired_names(names, python.variables)
+    partners |= paired_names(names, (k for k, each in python.variables.items() if each.is_final))
     kept = [name for name in names if not selection.leaves_out(name)]
     is_saved = any(side.is_nameless or side.source == "file" for side in (r, python))
     is_free = not partners and all(each.python.path for each in selection.given)
@@ -31,8 +31,6 @@ def why_without_partner(
     is_last_pair = len(free) == len(set(r.value_names) - set(partners)) == 1
     if meant := free[0] if is_last_pair else _spelt_alike(name, free):
         return f"{sentence} If it is {meant}, add {shlex.join(['--pair', f'{name}={meant}'])}"
-    if python.source == "script" and not partners:
-        return f"{sentence} Variables inside a function, such as main(), do not count."
     return sentence
 
 

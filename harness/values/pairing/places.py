@@ -20,7 +20,11 @@ class Place:
 
 def place_of(text: str, workspace: Workspace, language: str) -> Place | None:
     """Where a side is one table or list, a part of it needs no name in front."""
-    if root := found_among(text, workspace.variables):
+    if text in workspace.variables:
+        return Place(text)
+    if root := found_among(text, workspace.variables) or next(
+        iter(workspace.called(text)[-1:]), None
+    ):
         return Place(root)
     lone = next(iter(workspace.variables)) if workspace.is_nameless else None
     if lone and child_name(workspace.variables[lone].value, Step(text)):
@@ -59,6 +63,5 @@ def not_found(text: str, workspace: Workspace, language: str, option: str) -> Ha
         return HarnessError(f"{option} {text}: {error}")
     if workspace.is_nameless:
         names += children(workspace.variables[names[0]].value)
-    names += [each.code for each in workspace.printed if not each.is_kept]
-    names += [each.code for each in workspace.lost]
+    names += [each.name for each in workspace.unseen]
     return HarnessError(f"{option}: {unknown(f'{language} value', text, names)}")

@@ -1,4 +1,4 @@
-"""What a run of the scripts has left unchecked, besides R's variables and what it prints."""
+"""What a run of the scripts has left unchecked, besides R's values."""
 
 import os
 import re
@@ -8,38 +8,22 @@ from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.values.pairing.pairs import Sides
-from harness.values.workspace import CALL_OF_R, OLD_RECORDING, Lost, Workspace
+from harness.values.workspace import CALL_OF_R, Named, Workspace
 
 
-def unchecked(sides: Sides) -> Iterator[tuple[str, str, str]]:
-    """The name of each, R's variable that it belongs to if any, and why."""
-    for lost in sides.r.lost:
-        yield lost.code, lost.variable, _why_lost(lost)
+def unchecked(sides: Sides) -> Iterator[Named]:
+    yield from sides.r.unseen
     theirs = {_letters(name) for name in sides.python.definitions}
     for name in sides.r.uncalled:
         if _letters(name) in theirs and name not in sides.r.value_names:
+            line = sides.r.variables[name].line or 0
             why = (
-                f"Both sides define this function, R at line {sides.r.variables[name].line}, and R "
+                f"Both sides define this function, R at {sides.r.listing.place(line)}, and R "
                 "computes nothing with it. Call it on both sides, and keep the value."
             )
-            yield name, name, why
+            yield Named(name, why, line, name)
     if sides.python.has_started_r:
-        yield CALL_OF_R, "", "Python starts R, so its values may be R's own."
-    if sides.r.blind_spot:
-        yield OLD_RECORDING, "", sides.r.blind_spot
-
-
-def _why_lost(lost: Lost) -> str:
-    if not lost.variable:
-        return (
-            f"R computes something inside this call, at line {lost.line}, and does not keep it. "
-            "Return it, and keep it in a variable."
-        )
-    return (
-        f"R overwrites or removes a value that {lost.variable} gets at line {lost.line}, and "
-        "nothing that is kept comes from it. Give each value a name of its own, or a place in a "
-        "vector or a list."
-    )
+        yield Named(CALL_OF_R, "Python starts R, so its values may be R's own.")
 
 
 def _letters(name: str) -> str:

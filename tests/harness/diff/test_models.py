@@ -156,7 +156,7 @@ def test_a_linear_model_pairs_its_coefficients_by_their_terms(recording):
         result = harness.diff(recording, {name: fit}, only=name)
         assert (result.verdict, entry(result, name)["parts"][0]) == ("agree", "coefficients"), fit
     for name, fit, expected in [
-        ("logistic", LogisticRegression().fit(two, dead), None),
+        ("logistic", LogisticRegression().fit(two, dead), "scikit-learn's default penalty"),
         ("logistic", exact.fit(two, 1 - dead), "the other class"),
         ("bare", LinearRegression(fit_intercept=False).fit(two, d["age"]), None),
         ("bare", LinearRegression().fit(two.set_axis(["albumin", "bili"], axis=1), d["age"]), None),

@@ -39,7 +39,7 @@ MISTAKES = {
         (".apply(np.exp)", "", "odds_ratios", "a logarithm"),
     ],
     "cirrhosis": [
-        ('features["edema"] =', "_ =", "features", None),
+        ('features["edema"] =', "_ =", "tree", None),
         ("np.log(", "np.log10(", "features", "the base of a logarithm"),
         (".copy()", ".assign(age=followed['age'] - 50)", "features", "a constant shift"),
         ('["f", "m"]', '["m", "f"]', "features", "another reference level"),

@@ -64,7 +64,6 @@ def test_leads_with_the_value_that_r_assigned_last_of_all_first():
         (k["name"], k["r_line"], k["python_line"], k["verdict"]) for k in summary["values"]
     ] == [
         ("dose.level", 2, 3, "agree"),
-        ("round", 3, 4, "agree"),
         ("inner", 5, 7, "disagree"),
         ("total", 7, 5, "disagree"),
         ("late", 9, 2, "disagree"),
@@ -89,48 +88,6 @@ def test_random_numbers_are_pointed_to_rrandom_and_no_order_is_blamed():
     result = harness.diff(r, {"rows": [6, 5, 4, 3, 2, 1]})
     assert "RRandom" in repr(result)
     assert cause(result) is None
-
-
-def test_what_r_only_prints_is_unpaired():
-    written("helpers.R", "report <- function(v) { m <- median(v); cat('median', m) }")
-    r = written(
-        "a.R",
-        """
-        source("helpers.R")
-        invisible(lapply("stats", library, character.only = TRUE))
-        x <- c(1, 2, 6) * 2
-        x
-        print(x); cat(sprintf("%s%% of %d", x[1], length(x)), "\\n"); str(x)
-        for (i in 1:2) cat("round", i, "\\n")
-        hist(x); dev.off(); message("done")
-        mean(x)
-        cat("spread", sd(x))
-        if (x[1] > 0) print(max(x))
-        write.csv(data.frame(half = x / 2), "half.csv")
-        report(x)
-        auc <- x[1] / 4; print(auc); auc <- x[2] / 4
-        for (k in 1:2) { step <- k * x; cat(step) }
-        fit <- lm(x ~ I(1:3)); fit$coefficients; fit$residuals
-        """,
-    )
-    from sklearn.linear_model import LinearRegression
-
-    fit = LinearRegression().fit([[1], [2], [3]], [2, 4, 12])
-    python = {"x": [2, 4, 12], "i": 2, "auc": 1, "k": 2, "step": [4, 8, 24], "fit": fit}
-    result = harness.diff(r, python, record="a.zip")
-    assert result.verdict == "inconclusive"
-    assert result.unpaired == [
-        "mean(x)",
-        'cat("spread", sd(x))',
-        "print(max(x))",
-        'write.csv(data.frame(half = x/2), "half.csv")',
-        "report(x)",
-        "print(auc)",
-        "cat(step)",
-        "fit$residuals",
-    ]
-    assert harness.diff("a.zip", python, ignore=",".join(result.unpaired)).verdict == "agree"
-    assert harness.diff("a.zip", python, only=["x", "fit"]).verdict == "agree"
 
 
 def test_what_was_merely_read_is_no_evidence():
@@ -175,7 +132,7 @@ def test_pairs_reach_inside_objects():
         found = {"first": 1, "rest": np.array([[3, 0], [4, 0]])}
         """,
     )
-    assert harness.diff(recording, python).unpaired == ["res", "test"]
+    assert harness.diff(recording, python, results="all").unpaired == ["res"]
     pairs = ["test$p.value=test.pvalue", 'res$a=found["first"]']
     assert harness.diff(recording, python, pair=pairs).unpaired == ["res$b"]
     pairs.append('res[["b"]][, "v"]=found.rest[:, 0]')
@@ -187,7 +144,7 @@ def test_pairs_reach_inside_objects():
     for options, words_of_it in [
         ({"pair": "test$p.valeu=x"}, "Did you mean 'p.value'"),
         ({"pair": "x=y"}, "Unknown Python value 'y'"),
-        ({"pair": "x=x.__import__('os')"}, "no name in Python"),
+        ({"pair": "x=x.__import__('os')"}, "Unknown Python value"),
         ({"only": "tset"}, "Did you mean 'test'"),
         ({"ignore": "res$c"}, "Unknown part 'c'"),
         ({"indices": "y"}, "--indices"),

@@ -1,56 +1,11 @@
 """What is made of the statements that R's users write: their order, and what they show."""
 
-from pathlib import Path
-
 import pytest
 
 import harness
-from tests.diffing import cause, entry, recorded, written
+from tests.diffing import cause, entry, written
 
 pytestmark = pytest.mark.live_r
-
-LOST = [
-    "mean(x)",
-    "printCoefmat(cbind(x, x))",
-    "lapply(d, mean)",
-    'do.call("sum", d)',
-    "lapply(d, stats::median)",
-    "summary(x)",
-    "keep(x)",
-    "tell(x)",
-    'capture.output(var(x), file = "var.txt")',
-    'dput(range(x), "range.txt")',
-    "cat(format(Sys.time()), min(x))",
-    "print(model)",
-]
-
-
-def test_a_result_is_unpaired_however_it_is_shown():
-    recording = recorded(
-        Path(),
-        """
-        x <- c(1, 2, 6) * 2
-        d <- data.frame(x = x, y = c(1, 3, 2))
-        fit <- lm(y ~ x, d)
-        keep <- function(v) write.csv(v / 2, "half.csv")
-        tell <- function(v, aloud = TRUE) if (aloud) message("spread ", sd(v))
-        if (x[1] > 0) mean(x)
-        for (i in 1:2) { set.seed(i); printCoefmat(cbind(x, x)) }
-        lapply(d, mean); do.call("sum", d); lapply(d, stats::median)
-        lapply(d, class); do.call(cbind, d); d[["x"]]; d["y"]
-        print(fit[["residuals"]]); print(fit[["coefficients"]])
-        sink("log.txt"); set.seed(1); hist(x); x; summary(x); sink()
-        keep(x); tell(x); tell(x, FALSE)
-        capture.output(var(x), file = "var.txt"); dput(range(x), "range.txt")
-        began <- proc.time(); cat("took", (proc.time() - began)[3]); rm(began)
-        cat(format(Sys.time()), min(x))
-        save(x, d, file = "all.RData")
-        model <- fit; print(model); model <- update(model, . ~ 1)
-        """,
-    )
-    result = harness.diff(recording, {"x": [2, 4, 12]}, ignore="d,fit,i,model")
-    assert result.unpaired == LOST
-    assert 'print(fit[["residuals"]])' in harness.diff(recording, {"fit": 1}).unpaired
 
 
 @pytest.fixture(scope="module")
@@ -128,11 +83,6 @@ def test_rs_statement_tells_which_cause_is_meant(analysis):
     assert [cause(result, k) for k in result.values["name"]] == [None, None, "counting from 1"]
     shown = harness.diff(analysis, {"first": [0, 0, 0]}).summary["plot"]["r"]
     assert cause(harness.diff(analysis, {"first": [-k for k in shown]})).endswith("a component")
-
-
-def test_variables_inside_main_are_pointed_out(analysis):
-    python = written("a.py", "def main():\n    unit = 1\nmain()")
-    assert "main()" in harness.diff(analysis, python).summary["why_unpaired"]["unit"]
 
 
 def test_settings_are_no_evidence_of_what_main_does():

@@ -22,10 +22,10 @@ def test_format_2_holds_what_was_lost_uncalled_and_written():
     )
     recording = STORED / "diff-format-2/recording.zip"
     result = harness.diff(recording, python)
-    assert list(result.values["verdict"]) == ["agree", "agree"]
+    assert set(result.values["verdict"]) == {"agree"}
     assert "split.csv" in result.unpaired
     result = harness.diff(recording, python, shared="split.csv")
-    assert result.unpaired == ["cat(round(spread))", "spread <- sd(x)", "half"]
+    assert result.unpaired == ["spread (line 2)", "half"]
 
 
 def test_format_1_without_its_script_cannot_vouch_for_it():

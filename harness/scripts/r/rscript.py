@@ -38,9 +38,10 @@ def chosen_rscript(given: Path | None) -> Path:
 
 
 def answer_to_script(run: ScriptRun, rscript: Path) -> dict[str, Any]:
-    """In a worker."""
+    """In a worker. After an error, it has all that came before."""
     with run.under_way():
-        answer = _run(rscript, run.scratch, {"SCRIPT": str(run.script.path)})
+        job = {"SCRIPT": str(run.script.file.path), "FORM": run.script.form}
+        answer = _run(rscript, run.scratch, job)
     if answer is None:
         raise run.early_end(run.last_line)
     if "failure" not in answer:
@@ -51,9 +52,12 @@ def answer_to_script(run: ScriptRun, rscript: Path) -> dict[str, Any]:
             f"\nThe script asks for a package that {rscript} cannot load. Install it there, or "
             "choose the R that has it with --rscript PATH."
         )
-    unparsed = re.search(rf"{re.escape(run.script.path.name)}:(\d+):", message)
-    line = answer["line"] or (int(unparsed[1]) if unparsed else run.last_line)
-    raise run.failure("failed", line, message)
+    unparsed = re.search(rf"(?:{re.escape(run.script.name)}|notebook):(\d+):\d+: ", message)
+    line = int(unparsed[1]) if unparsed else answer["line"] or run.last_line
+    failure = run.failure("failed", line, message)
+    if "events" not in answer:
+        raise failure
+    return answer | {"failure": str(failure), "line": line}
 
 
 def answer_to_saved(
@@ -68,7 +72,9 @@ def _run(
     rscript: Path, scratch: Path, job: Mapping[str, str], *flags: str
 ) -> dict[str, Any] | None:
     """R's answer, or None if R began the job and died. main.R describes `job`."""
-    most = f"{limits.MOST['elements of a value']} {limits.MOST['entries of a list']}"
+    sizes = {"elements": "elements of a value", "entries": "entries of a list"}
+    limited = limits.WATCHED | {name: limits.MOST[key] for name, key in sizes.items()}
+    most = "\n".join(f"{name}: {count}" for name, count in limited.items())
     settings = {"CODE": str(R_SCRIPTS), "SCRATCH": str(scratch), "MOST": most, **job}
     environment = os.environ | {f"R_PARITY_JOB_{name}": text for name, text in settings.items()}
     if shutil.which("Rscript") != str(rscript):  # The script may start R in its turn.

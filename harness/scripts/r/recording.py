@@ -1,13 +1,15 @@
 """The file format of an R script's values. It holds no pickles.
 
-A zip of two members. ``script.json`` has the format's version and a `ScriptLog`. ``values.rds`` is
-a named list, in the form that plain_values.R describes.
+A zip. ``script.json`` has the format's version and a `ScriptLog`. ``values.rds`` is a list by
+event, in the form of plain_values.R. ``outputs/1`` and so on are the files that R wrote.
 """
 
 import io
 import json
 import zipfile
 import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -20,45 +22,30 @@ _LOG = "script.json"
 _VALUES = "values.rds"
 
 
-class Assignment(TypedDict):
-    name: str
-    line: int
-    code: str
-    is_evidence: bool
-    drew: bool
-
-
-class Printing(TypedDict):
-    code: str
-    line: int
-    is_kept: bool
-    shows: list[str]
-    is_write: bool
-    files: list[str]
-
-
-class Loss(TypedDict):
-    variable: str
-    code: str
-    line: int
-
-
 class ScriptLog(TypedDict):
     format: int
     script: str  # its name
     digest: str  # of its text
     places: list[str]  # its path from the working folder, and in a recording from that too
-    opened: list[tuple[str, str]]  # the files that it read; see sides/opened_files.py
+    opened: list[tuple[str, str]]  # the files that it read; see storage/opened_files.py
     versions: dict[str, str]
-    variables: list[Assignment]
-    printed: list[Printing]
+    run: dict[str, Any]  # R's account of it; see results.R, and old_recordings.py for format 1
     # Since format 2:
-    lost: list[Loss]
-    uncalled: list[str]
+    lines: list[str]
+    parts: list[Any]  # of its listing
+    failure: tuple[str, int] | None  # with its line
     written: list[tuple[str, str]]  # from the working folder; and in full, if it lies outside
+    outputs: list[tuple[str, int]]  # those of them that are held, each with its line
     folder: str  # the working folder, from the script's
-    startup: dict[str, str]  # see sides/startup_files.py
+    startup: dict[str, str]  # see startup_files.py
     home: str
+
+
+@dataclass(frozen=True)
+class Recording:
+    log: ScriptLog
+    values: bytes
+    outputs: Sequence[bytes]
 
 
 def members(path: Path) -> list[str]:
@@ -76,18 +63,20 @@ def is_script_recording(path: Path) -> bool:
     return _LOG in members(path)
 
 
-def write_script_recording(path: Path, log: ScriptLog, values: bytes) -> None:
+def write_script_recording(path: Path, recording: Recording) -> None:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_LOG, json.dumps(log, indent=1))
-        archive.writestr(_VALUES, values)
+        archive.writestr(_LOG, json.dumps(recording.log))
+        archive.writestr(_VALUES, recording.values)
+        for number, output in enumerate(recording.outputs, 1):
+            archive.writestr(f"outputs/{number}", output)
     write_whole(path, content.getvalue())
 
 
-def read_script_recording(path: Path) -> tuple[ScriptLog, bytes]:
+def read_script_recording(path: Path) -> Recording:
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(each.file_size for each in archive.infolist()) > limits.SCRIPT_BYTES:
+            if sum(each.file_size for each in archive.infolist()) > 2 * limits.SCRIPT_BYTES:
                 raise HarnessError(f"{path} is too large once unpacked.")
             log = json.loads(archive.read(_LOG))
             if log["format"] == 1:
@@ -98,12 +87,13 @@ def read_script_recording(path: Path) -> tuple[ScriptLog, bytes]:
                     f"{FORMAT}. Upgrade r-parity."
                 )
             fields = {name: log[name] for name in ScriptLog.__annotations__}
-            return cast(ScriptLog, fields), archive.read(_VALUES)
+            outputs = [archive.read(f"outputs/{k + 1}") for k in range(len(log["outputs"]))]
+            return Recording(cast(ScriptLog, fields), archive.read(_VALUES), outputs)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise HarnessError(f"{path} is a damaged recording ({error}).") from error
 
 
 def _of_format_1(log: dict[str, Any]) -> dict[str, Any]:
-    printed = [{**each, "is_write": False, "files": []} for each in log["printed"]]
-    unknown = {"lost": [], "uncalled": [], "written": [], "folder": ".", "startup": {}, "home": ""}
-    return {**log, **unknown, "printed": printed}
+    run = {name: log[name] for name in ("variables", "printed")}
+    unknown: dict[str, Any] = {name: [] for name in ("lines", "parts", "written", "outputs")}
+    return log | unknown | {"run": run, "failure": None, "folder": ".", "startup": {}, "home": ""}

@@ -6,44 +6,44 @@ from pathlib import Path
 
 from harness.errors import HarnessError, listed
 from harness.execution.rscript_process import NoRscriptError
-from harness.scripts.old_recordings import blind_spot, unused_names
-from harness.scripts.r_script import run_r_script, saved_plainly
-from harness.scripts.recording import (
-    ScriptLog,
-    read_script_recording,
-    write_script_recording,
-)
-from harness.scripts.rscript import chosen_rscript
-from harness.scripts.startup_files import startup_changes
+from harness.scripts.r.account import workspace_of_recording
+from harness.scripts.r.old_recordings import old_workspace
+from harness.scripts.r.recording import ScriptLog, read_script_recording, write_script_recording
+from harness.scripts.r.rscript import chosen_rscript
+from harness.scripts.r.script import run_r_script, saved_plainly
+from harness.scripts.r.startup_files import startup_changes
+from harness.scripts.source import NOTEBOOKS, Script
 from harness.storage.opened_files import changes
 from harness.study.user_code import SourceFile
 from harness.tables.files.unpacking import unpacked
 from harness.values.forms import needs_r
 from harness.values.reading.saved_values import as_workspace, read_plain_values, read_saved
 from harness.values.request import Request
-from harness.values.workspace import Lost, Printed, Variable, Workspace, Written
+from harness.values.workspace import Workspace, Written
 
 _HOW_TO_GET_R = "Any R from 4.2 on will do, and --rscript PATH chooses it."
 
 
-def of_script(path: Path, request: Request, record: Path | None) -> Workspace:
-    script = SourceFile.read(path, "r")
+def of_script(script: Script, request: Request, record: Path | None) -> Workspace:
     try:
         rscript = chosen_rscript(request.rscript)
-        log, values, period = run_r_script(script, rscript, request.timeout)
+        recording, period = run_r_script(script, rscript, request.timeout)
     except NoRscriptError as error:
         raise HarnessError(
-            f"Running {path.name} needs a working R, but {error}\n{_HOW_TO_GET_R} Or give a file "
-            "that --record wrote where R works."
+            f"Running {script.name} needs a working R, but {error}\n{_HOW_TO_GET_R} Or give a "
+            "file that --record wrote where R works."
         ) from None
-    if record:
-        log["places"].append(os.path.relpath(script.path, record.resolve().parent))
-        write_script_recording(record, log, values)
-    return _workspace(log, values, "script", Written(_written(log, [Path()]), period))
+    log = recording.log
+    if record and not log["failure"]:
+        log["places"].append(os.path.relpath(script.file.path, record.resolve().parent))
+        write_script_recording(record, recording)
+    written = Written(_written(log, [Path()]), period)
+    return workspace_of_recording(recording, "script", written, request.mark)
 
 
-def of_recording(path: Path) -> Workspace:
-    log, values = read_script_recording(path)
+def of_recording(path: Path, request: Request) -> Workspace:
+    recording = read_script_recording(path)
+    log = recording.log
     from_here, from_recording = log["places"]
     places = [
         path.resolve().parent / from_recording,
@@ -52,18 +52,19 @@ def of_recording(path: Path) -> Workspace:
     ]
     code = None
     for place in dict.fromkeys(each.resolve() for each in places if each.is_file()):
-        script = SourceFile.read(place, "r")
+        is_notebook = place.suffix.lower() in NOTEBOOKS
+        script = SourceFile.read(place, "r", place.parent if is_notebook else None)
         code = script.text
         if found := _changes(log, script):
             raise HarnessError(
                 f"{path} is out of date: {listed(found)}. Record it again: diff {log['script']} "
                 f"PYTHON_SIDE --record {path}."
             )
+    if log["format"] == 1:
+        return old_workspace(log, read_plain_values(recording.values), code)
     folders = [Path(), *(each.parent / log["folder"] for each in places)]
-    workspace = _workspace(log, values, "recording", Written(_written(log, folders)))
-    if log["format"] > 1:
-        return workspace
-    return replace(workspace, uncalled=unused_names(log, code), blind_spot=blind_spot(log, code))
+    written = Written(_written(log, folders))
+    return workspace_of_recording(recording, "recording", written, request.mark)
 
 
 def _changes(log: ScriptLog, script: SourceFile) -> list[str]:
@@ -71,7 +72,8 @@ def _changes(log: ScriptLog, script: SourceFile) -> list[str]:
         return [f"{script.path} has changed"]
     found = list(changes(log["opened"], script))
     if log["format"] > 1:
-        found += startup_changes(log["startup"], log["home"], script.path.parent / log["folder"])
+        folder = "." if script.path.suffix.lower() in NOTEBOOKS else log["folder"]
+        found += startup_changes(log["startup"], log["home"], script.path.parent / folder)
     return found
 
 
@@ -83,24 +85,6 @@ def _written(log: ScriptLog, folders: list[Path]) -> dict[str, str]:
         for place in (in_full, *(str(folder / name) for folder in folders))
         if place
     }
-
-
-def _workspace(log: ScriptLog, rds: bytes, source: str, written: Written) -> Workspace:
-    values = read_plain_values(rds)
-    variables = {
-        each["name"]: Variable(value, each["line"], each["code"], each["is_evidence"], each["drew"])
-        for each, value in zip(log["variables"], values.values(), strict=True)
-    }
-    return Workspace(
-        log["script"],
-        source,
-        variables,
-        printed=[Printed(**each) for each in log["printed"]],
-        versions=log["versions"],
-        lost=[Lost(**each) for each in log["lost"]],
-        uncalled=log["uncalled"],
-        written=written,
-    )
 
 
 def of_file(path: Path, request: Request) -> Workspace:

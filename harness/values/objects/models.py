@@ -1,37 +1,33 @@
 """The parts of a fitted model or a result that are compared with R's, under R's names.
 
-A learner's are in its own file. r_scripts/diff/model_parts.R gives R's.
+A learner's are in its own file. r_scripts/diff/model_parts.R and summaries.R give R's.
 """
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+import warnings
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
 from harness.learners import LEARNERS
-from harness.values.forms import ANY_LINEAR
-from harness.values.of_linear_models import linear_parts, stops_short
-
-Parts = Mapping[str, Any]
-
-
-class Model(NamedTuple):
-    family: str
-    parts: Parts
-    stops_short: float | None = None
+from harness.values.objects.curves import of_curve
+from harness.values.objects.linear_models import of_linear
+from harness.values.objects.parts import Model, Parts
+from harness.values.objects.tests import of_test
+from harness.values.objects.unsupervised import of_unsupervised
 
 
 def model_parts(thing: Any) -> Model | None:
     """None for any other object, and for a model that is not fitted."""
+    if isinstance(thing, Model):
+        return thing
     if any(each.__module__.startswith("python_impl.") for each in type(thing).__mro__):
         ours = _of_ours(thing)
-        return ours and Model(ours[0], _present(ours[1]))
-    parts = linear_parts(thing)
-    return Model(ANY_LINEAR, _present(parts), stops_short(thing)) if parts else None
-
-
-def _present(parts: Parts) -> Parts:
-    return {name: part for name, part in parts.items() if part is not None}
+        return ours and Model(*ours)
+    if type(thing).__module__.partition(".")[0] in ("builtins", "numpy", "pandas"):
+        return None
+    with warnings.catch_warnings(action="ignore"):
+        return of_linear(thing) or of_test(thing) or of_curve(thing) or of_unsupervised(thing)
 
 
 def _of_ours(thing: Any) -> tuple[str, Parts] | None:

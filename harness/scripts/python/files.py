@@ -1,4 +1,4 @@
-"""In a worker: whether a Python script reads a file that R wrote, and whether it starts R.
+"""In a worker: the files that a Python script writes, those of R's that it reads, and R's start.
 
 Python tells of the files that it opens itself. Compiled code and other programs do not, so each of
 R's files also gets an old time of access, which any reading moves.
@@ -6,7 +6,7 @@ R's files also gets an old time of access, which any reading moves.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -17,20 +17,21 @@ from harness.values.workspace import Written
 
 _TWO_DAYS = 2 * 86_400 * 10**9
 _EVENTS = frozenset({"open", "os.remove", "os.rename", "shutil.rmtree", "subprocess.Popen"})
-_NO_RESULTS = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".eps", ".tif", ".tiff", ".log")
 
 
 class FileWatch:
-    def __init__(self, run: ScriptRun, written: Written) -> None:
+    def __init__(self, run: ScriptRun, written: Written, line: Callable[[], int]) -> None:
         self.read: set[str] = set()
-        self.has_written = False  # anything but a figure, in the working folder
+        self.lines: dict[str, int] = {}  # at which it opened a file to write, by path
+        self._line = line
+        self._code = "\n".join(run.script.listing.lines)
         self._run = run
         self._written = written
         self._times: dict[str, tuple[int, int]] = {}  # of the files that still hold what R wrote
         self._extended: set[str] = set()
         self._unseen: set[str] = set()  # Their file system keeps no times of access.
         self._started = run.scratch / "R has started"
-        quoted = quoted_paths(run.script.text, str(run.working_folder))
+        quoted = quoted_paths(self._code, str(run.script.folder))
         for path in {*written.names, *map(os.path.realpath, filter(self._is_rs, quoted))}:
             with suppress(OSError):
                 self._arm(path)
@@ -50,7 +51,7 @@ class FileWatch:
         """Where no reading can be seen, a file that the script names and leaves counts as read."""
         self.look()
         left = self._unseen & self._times.keys()
-        self.read |= {path for path in left if os.path.basename(path) in self._run.script.text}
+        self.read |= {path for path in left if os.path.basename(path) in self._code}
 
     def _arm(self, path: str) -> None:
         modified = os.stat(path).st_mtime_ns
@@ -100,10 +101,9 @@ class FileWatch:
 
     def _opens(self, path: str, flags: int) -> None:
         if flags & (os.O_WRONLY | os.O_RDWR):
-            name = os.path.relpath(path, self._run.working_folder)
-            is_aside = name.startswith(".") or "__pycache__" in name or "/." in name
-            is_aside |= path.startswith(os.environ["TMPDIR"]) or name.lower().endswith(_NO_RESULTS)
-            self.has_written |= not is_aside
+            is_aside = path.startswith((os.environ["TMPDIR"], str(self._run.scratch)))
+            if not is_aside and "__pycache__" not in path and "/." not in path:
+                self.lines[path] = self._line()
         if flags & os.O_TRUNC:
             self._give_up([path])
         elif flags & os.O_WRONLY:

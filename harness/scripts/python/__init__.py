@@ -1,0 +1,1 @@
+"""Running a Python script or notebook, and watching what it computes."""

@@ -1,0 +1,1 @@
+"""Running an R script or notebook, and recording what it computes."""

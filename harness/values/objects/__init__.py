@@ -1,0 +1,1 @@
+"""Python's fitted models and results, each with the parts of its counterpart in R."""

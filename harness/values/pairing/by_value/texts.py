@@ -1,0 +1,52 @@
+"""Texts that the data choose, such as "significant". Their wording is each author's own."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from harness.values.forms import NULL, Array, Kind, Value
+from harness.values.pairing.pairs import Pair
+from harness.values.workspace import Variable, Workspace
+
+
+def said_by(value: Value) -> str | None:
+    """The words of a single text that has no numbers."""
+    if not (isinstance(value, Array) and value.size == 1 and value.kind is Kind.TEXT):
+        return None
+    text = value.readings[Kind.TEXT][0].as_py() or ""
+    return None if re.search(r"\d\.\d", text) else _words(text)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|[<>=+-]", text.casefold()))
+
+
+def with_the_same_words(name: str, r: Workspace, python: Workspace, taken: set[str]) -> Pair | None:
+    ours = r.variables[name]
+    for other, theirs in python.variables.items():
+        is_open = other not in taken and (theirs.is_shown or theirs.is_final)
+        if is_open and said_by(theirs.value) == said_by(ours.value) is not None:
+            taken.add(other)
+            return Pair(name, other, ours, replace(theirs, value=ours.value), name, how="value")
+    return None
+
+
+def said_instead(
+    r: Workspace, python: Workspace, taken: set[str], open_names: list[str]
+) -> Iterator[Pair]:
+    """Python shows a text that R's script has too, and that R did not show."""
+    unsaid = {_words(each.name): each for each in r.unsaid}
+    for other, theirs in python.variables.items():
+        named = unsaid.get(said_by(theirs.value) or "")
+        if named is None or not theirs.is_shown or other in taken or len(named.name) < 2:
+            continue
+        near = [k for k in open_names if said_by(r.variables[k].value)]
+        name = min(
+            near, key=lambda k: abs((r.variables[k].line or 0) - (named.line or 0)), default=None
+        )
+        if name:
+            open_names.remove(name)
+            yield Pair(name, other, r.variables[name], theirs, name, how="neighbours")
+        elif named.why.startswith(("cat(", "print(", "writeLines(")):
+            ours = Variable(NULL, named.line, named.why, holder="")
+            yield Pair(named.why, other, ours, theirs, named.why, how="neighbours")

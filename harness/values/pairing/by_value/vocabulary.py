@@ -1,0 +1,83 @@
+"""What the names of columns and parts mean, and the words of a value's code."""
+
+import re
+from functools import lru_cache
+
+from harness.values.terms import term
+from harness.values.workspace import Variable
+
+P_VALUE = "p.value"
+STATISTIC = "statistic"
+ESTIMATE = "estimate"
+INTERVAL = "conf.int"
+
+# Each pattern is for a name in lower case, without spaces, points, dashes and underscores.
+_MEANINGS = {
+    P_VALUE: r"p|pv|pval(ue)?s?|pr\(.*|p>.*|punc|padj|adjpvalue",
+    STATISTIC: r"[tzf]|[tzf](values?|ratio|stat|statistic|score)|(test)?stat(istic)?|approxf"
+    r"|(lr)?chi(sq|2|square)(stat|statistic)?",
+    ESTIMATE: r"estimate|coef|coefs|coefficients?|params",
+    "std.error": r"stderr(or)?|b?se|se\(coef\)",
+    "df": r"df|dof|parameter",
+    "sumsq": r"sumsq|ss",
+    "meansq": r"meansq|ms",
+    "conf.low": r"conflow|25ci|\[0025|lower(cl|ci)?|lwr|cilow(er)?",
+    "conf.high": r"confhigh|0975\]|upper(cl|ci)?|upr|ci(high|upper)",
+    INTERVAL: r"confint|ci|ci95%?|confidenceinterval",
+    "n": r"n|count|freq|size",
+    "mean": r"mean|avg|average",
+    "sd": r"sd|std|stdev",
+    "var": r"var|variance",
+    "min": r"min|minimum|0%",
+    "q1": r"1stqu|25%|q1",
+    "median": r"median|50%",
+    "q3": r"3rdqu|75%|q3",
+    "max": r"max|maximum|100%",
+    "total": r"all|sum|total",
+    "residual": r"residuals?|error|within",
+}
+_SYNONYMS = {
+    **{"cor": "corr", "correlation": "corr", "lm": "ols", "logit": "glm", "aov": "anova"},
+    **{"wilcox": "wilcoxon", "mannwhitneyu": "wilcoxon", "table": "crosstab", "pred": "predict"},
+    **{"pearsonr": "pearson", "spearmanr": "spearman", "kendalltau": "kendall", "nrow": "n"},
+    **{"len": "n", "length": "n", "dim": "shape", "percentile": "quantile", "conf": INTERVAL},
+    **{"summary": "describe", "tapply": "groupby", "aggregate": "groupby", "group": "groupby"},
+}
+_IDLE = {"c", "np", "pd", "stats", "sm", "smf", "print", "cat", "round", "the", "of", "is", "data"}
+_IDLE |= {"d", "df", "as", "numeric", "float", "values", "iloc", "loc", "result", "results", "res"}
+
+
+@lru_cache(maxsize=10_000)
+def meaning(name: str) -> str:
+    """Empty for a name that is not among the usual ones."""
+    if re.fullmatch(r"2\.5 ?%|97\.5 ?%", name):
+        return "conf.low" if name[0] == "2" else "conf.high"
+    squeezed = re.sub(r"[ ._-]", "", name.casefold())
+    return next((k for k, pattern in _MEANINGS.items() if re.fullmatch(pattern, squeezed)), "")
+
+
+@lru_cache(maxsize=100_000)
+def key_of(label: str) -> str:
+    """The same for two spellings of one label. A single letter may well be a group's."""
+    label = label.strip()
+    if len(label) > 1 and (known := meaning(label)):
+        return known
+    plain = re.sub(r"(?<=[^\W\d])[ ._]|[ ._](?=[^\W\d])", "", term(label).casefold())
+    return {"true": "1", "false": "0"}.get(plain, plain)
+
+
+def words_in(text: str) -> set[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
+    words = {*re.findall(r"[^\W_]+", spaced)} - _IDLE
+    if whole := meaning(text.strip(" :=\n")) if text not in _IDLE else "":
+        return {whole}
+    return {_SYNONYMS.get(each) or meaning(each) or each for each in words if not each.isdigit()}
+
+
+def title_of(variable: Variable) -> set[str]:
+    """What its author calls it."""
+    return words_in(variable.caption[-60:]) | words_in(variable.holder or "")
+
+
+def words_of(variable: Variable) -> set[str]:
+    return title_of(variable).union(*map(words_in, variable.words))

@@ -1,0 +1,97 @@
+"""A pair's findings, under the rule that its code and its origin call for."""
+
+from dataclasses import dataclass, replace
+
+from harness.errors import HarnessError
+from harness.values.equality.findings import Findings
+from harness.values.equality.rules import Rule
+from harness.values.equality.walk import compared
+from harness.values.forms import Fitted
+from harness.values.pairing.contexts import Contexts
+from harness.values.pairing.from_fits import computed_from_fits, is_of_an_exact_port
+from harness.values.pairing.pairs import Pair, Sides
+from harness.values.paths import part_text
+from harness.values.request import Request
+
+_COMPONENTS = {"prcomp", "princomp", "svd", "eigen"}
+_CLUSTERS = {"kmeans", "cutree", "pam"}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """On which a result of R's is compared."""
+
+    rule: Rule
+    roundings: tuple[tuple[str, int], ...] = ()
+    view: str = ""
+    is_of_components: bool = False  # Its sign is arbitrary.
+    is_of_clusters: bool = False  # Their numbering is.
+    is_of_counts: bool = False  # An empty group may be missing, or 0.
+
+
+class Comparer:
+    def __init__(self, sides: Sides, request: Request) -> None:
+        self.request = request
+        self.contexts = Contexts(sides, request)
+        self._r = sides.r
+        self._python = sides.python
+        self._from_fits = computed_from_fits(sides.r)
+        self._found: dict[tuple[int, int], tuple[Pair, Findings]] = {}
+
+    def findings(self, pair: Pair) -> Findings:
+        key = (id(pair.r), id(pair.python))
+        if key not in self._found:
+            try:
+                found = compared(pair.r.value, pair.python.value, self.contexts.of(pair))
+                if found.differences or found.doubts:
+                    found = self._as_its_fit(pair) or found
+            except HarnessError as error:
+                raise HarnessError(f"{pair.name}: {error}") from None
+            self._found[key] = (pair, found)
+        return self._found[key][1]
+
+    def terms(self, name: str, other: str | None = None) -> Terms:
+        variable = self._r.variables[name]
+        rule = self.contexts.rule_of(name)
+        if self._is_from_a_fit(name, other):
+            rule = rule.derived()
+        sources = [self._r.variables[each] for each in variable.inputs]
+        roundings = list(variable.roundings)
+        for each in sources:
+            is_the_same = variable.view or (each.holder == variable.holder != "")
+            roundings += each.roundings if is_the_same or variable.code == each.holder else ()
+        words = variable.words.union(*(each.words for each in sources))
+        return Terms(
+            rule,
+            tuple(roundings) if variable.is_shown else (),
+            variable.view,
+            is_of_components=bool(_COMPONENTS & words),
+            is_of_clusters=bool(_CLUSTERS & words),
+            is_of_counts=bool(
+                {"count", "tally", "n"} & words and {"pivot_wider", "spread"} & words
+            ),
+        )
+
+    def _is_from_a_fit(self, name: str, other: str | None) -> bool:
+        if name not in self._from_fits:
+            return False
+        return other is None or not is_of_an_exact_port(
+            other, self._python, self._r.ancestors(name)
+        )
+
+    def _as_its_fit(self, pair: Pair) -> Findings | None:
+        """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
+        rule = Rule.of_tolerance(self.request.tolerance).derived()
+        is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
+        if is_fit or not rule.is_iterated or not self._is_from_a_fit(pair.root, pair.python_name):
+            return None
+        columns = self._from_fits[pair.root] if pair.name == pair.root else None
+        context = self.contexts.of(pair, None if columns else rule)
+        if columns and context.rule.may_be_loosened:
+            context = replace(
+                context, rules={(each,): rule for each in columns} | dict(context.rules)
+            )
+        found = compared(pair.r.value, pair.python.value, context)
+        if not found.differences:
+            found.iterated = list(map(part_text, sorted(columns))) if columns else [""]
+        return found

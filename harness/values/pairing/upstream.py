@@ -1,0 +1,105 @@
+"""The working values from which a difference comes."""
+
+from harness.values.forms import Array, Fitted, Frame, Opaque
+from harness.values.names import OF_COLUMNS, paired_names
+from harness.values.pairing.by_name import named_match
+from harness.values.pairing.by_value.matches import Match
+from harness.values.pairing.by_value.neighbours import Neighbours
+from harness.values.workspace import Fate, Workspace
+
+_MOST_FOLLOWED = 3  # differences
+_MOST_STEPS = 12
+
+
+def earlier_differences(
+    neighbours: Neighbours, tentative: list[Match], names: set[str]
+) -> list[Match]:
+    """They count only as the way to a result that differs, and never make a verdict."""
+    search = neighbours.search
+    order = {name: number for number, name in enumerate(search.r.variables)}
+    differing = [each for each in search.matches.values() if _differs(each, neighbours)]
+    found: dict[str, Match] = {}
+    for match in sorted(differing, key=lambda each: order[each.name])[:_MOST_FOLLOWED]:
+        ours, theirs = search.r.ancestors(match.name), search.python.ancestors(match.partner)
+        for each in tentative:
+            if (
+                each.name in ours
+                and each.partner in theirs
+                and _are_kin(each.name, each.partner, neighbours)
+            ):
+                found.setdefault(each.name, each)
+        step: Match | None = match
+        for _ in range(_MOST_STEPS):
+            if step := step and _differing_source(step, neighbours, names):
+                found.setdefault(step.name, step)
+    return [k for k in found.values() if k.name not in search.matches and _differs(k, neighbours)]
+
+
+def _differs(match: Match, neighbours: Neighbours) -> bool:
+    if match.is_equal:
+        return False
+    matcher = neighbours.matcher
+    return bool(matcher.comparer.findings(matcher.pair_of(match)).differences)
+
+
+def _differing_source(match: Match, neighbours: Neighbours, names: set[str]) -> Match | None:
+    """Two sources that are alike, and of which neither has an equal among the other's."""
+    matcher = neighbours.matcher
+    ours = [each for each in _sources(match.name, matcher.r) if each in names]
+    theirs = _sources(match.partner, matcher.python)
+    for name in ours:
+        known = neighbours.search.matches.get(name)
+        if known and known.is_equal:
+            continue
+        kin = [each for each in theirs if _are_kin(name, each, neighbours)]
+        matches = [k for each in kin if (k := named_match(matcher, name, each, "source"))]
+        if not matches or any(each.is_equal for each in matches):
+            continue
+        best = max(matches, key=neighbours.signs)
+        is_alone = len(matches) == 1 and not isinstance(matcher.r.variables[name].value, Array)
+        is_split = len(matches) > 1 and isinstance(matcher.r.variables[name].value, Frame)
+        is_clear = is_alone or (neighbours.signs(best) >= 2 and not is_split)
+        if is_clear and not _is_a_stage(best, neighbours):
+            return best
+    return None
+
+
+def _is_a_stage(match: Match, neighbours: Neighbours) -> bool:
+    """One side has merely gone a step further than the other, from an equal value."""
+    matcher = neighbours.matcher
+    later = neighbours.search.shelf.descendants(match.partner)
+    tried = [
+        (each, match.partner)
+        for each in matcher.r.variables
+        if match.name in matcher.r.variables[each].inputs
+    ]
+    tried += [(match.name, each) for each in later]
+    kin = [each for each in tried if _are_kin(*each, neighbours)][:6]
+    return any((found := named_match(matcher, *each)) and found.is_equal for each in kin)
+
+
+def _sources(name: str, side: Workspace) -> list[str]:
+    """What it was made of, through things such as a model that is not yet fitted."""
+    found = []
+    for each in side.variables[name].inputs[:20]:
+        variable = side.variables[each]
+        is_shut = isinstance(variable.value, Fitted) and not variable.value.family
+        if is_shut or isinstance(variable.value, Opaque):
+            found += _sources(each, side)
+        elif variable.fate is not Fate.COUNTER:
+            found.append(each)
+    return found
+
+
+def _are_kin(name: str, other: str, neighbours: Neighbours) -> bool:
+    matcher = neighbours.matcher
+    ours, theirs = matcher.r.variables[name].value, matcher.python.variables[other].value
+    if isinstance(ours, Frame) and isinstance(theirs, Frame):
+        shared = len(paired_names(ours.columns, theirs.columns, OF_COLUMNS))
+        return 2 * shared >= min(len(ours.columns), len(theirs.columns)) and shared > 0
+    if isinstance(ours, Array) and isinstance(theirs, Array):
+        is_near = min(ours.size, theirs.size) >= 0.7 * max(ours.size, theirs.size)
+        return is_near and len(ours.shape) == len(theirs.shape) and ours.kind is theirs.kind
+    if isinstance(ours, Fitted) and isinstance(theirs, Fitted):
+        return matcher.are_models(name, other) or ours.family == theirs.family != ""
+    return False
