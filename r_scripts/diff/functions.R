@@ -24,7 +24,8 @@ is_users <- function(x) typeof(x) == "closure" && !isS4(x) && !isNamespace(envir
 # This travels along with a watched function, and so holds little.
 new_functions <- function(folder) {
   dir.create(folder)
-  list2env(list(folder = folder, statement = 0, makers = numeric()), parent = baseenv())
+  known <- list(folder = folder, statement = 0, makers = numeric(), noted = list())
+  list2env(known, parent = baseenv())
 }
 
 # The variable's function gets a first statement that notes the call. `number` has made it.
@@ -36,12 +37,15 @@ watch_calls <- function(functions, name, number) {
   functions$makers[name] <- number
   id <- paste(number, match(name, names(functions$makers)))
   code <- whole_body(given)
-  if (is_noting(code) && identical(environment(code[[2]][[1]])$id, id)) {
+  if (is_noting(code) && identical(attr(code, "noted"), id)) {
     return()
   }
   note <- new_note
   environment(note) <- functions
-  code <- block(as.call(list(note(id))), code)
+  note <- note(id)
+  # The test is written out, since it runs at every call.
+  is_new <- bquote(.(environment(note))$last != .(functions)$statement)
+  code <- structure(block(call("if", is_new, as.call(list(note))), code), noted = id)
   watched <- as.function(c(as.list(formals(given)), list(code)), environment(given))
   attributes(watched) <- attributes(given)
   assign(name, watched, globalenv())
@@ -50,19 +54,16 @@ watch_calls <- function(functions, name, number) {
 # It is run within `functions`.
 new_note <- function(id) {
   force(id)
-  noted <- numeric()
-  structure(is_note = TRUE, function() {
-    if (!any(noted == statement)) {
-      noted <<- c(noted, statement)
-      file.create(file.path(folder, paste(id, statement)), showWarnings = FALSE)
-    }
-  })
+  last <- -1
+  function() {
+    last <<- statement
+    path <- file.path(folder, paste(id, statement))
+    if (!statement %in% noted[[id]]) file.create(path, showWarnings = FALSE)
+    noted[[id]] <<- union(noted[[id]], statement)
+  }
 }
 
-is_noting <- function(code) {
-  is.call(code) && length(code) == 3 && is.call(code[[2]]) &&
-    isTRUE(attr(code[[2]][[1]], "is_note"))
-}
+is_noting <- function(code) is.call(code) && !is.null(attr(code, "noted"))
 
 has_sites <- function(f) {
   code <- whole_body(f)

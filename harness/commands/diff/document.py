@@ -75,7 +75,8 @@ def _first(value: ValueEntry, summary: DiffSummary) -> Iterator[str]:
     if value["python_name"] != value["name"] and value["python_line"]:
         places[-1] += f", as {value['python_name']}"
     where = f" ({'; '.join(places)})" if places else ""
-    part = f", in {value['name']}{difference['part']}" if difference["part"] else ""
+    whole = value["name"] if len(value["name"]) < 20 else "its part "
+    part = f", in {whole}{difference['part']}" if difference["part"] else ""
     yield f"The first value that differs is {value['name']}{where}{part}."
     yield _what_differs(difference)
     if why := _WHY_PAIRED.get(value["paired_by"]):

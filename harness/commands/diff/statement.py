@@ -34,9 +34,9 @@ def statement(
         )
     if allowed := [f"{k['name']} {k['allowance']}" for k in judged.values if k["allowance"]]:
         sentences.append(f"Compared so: {'; '.join(allowed[:MOST_NAMES])}.")
-    lone = [k["name"] + part_of(part) for k in judged.values for part in k["only_in_r"]]
-    if lone:
-        sentences.append(f"Only R has: {listed(lone, MOST_NAMES)}.")
+    if lone := [each for each in judged.values if each["only_in_r"]]:
+        parts = (f"{listed(each['only_in_r'], 12)} of {each['name']}" for each in lone[:MOST_NAMES])
+        sentences.append(f"Only R has: {'; '.join(parts)}.")
     if judged.undecided:
         sentences.append(f"Undecided: {listed(judged.undecided, MOST_NAMES)}.")
     if judged.unpaired:
@@ -46,10 +46,6 @@ def statement(
     if request.only and r.is_nameless:
         sentences.append(f"Only {listed(request.only, MOST_NAMES)} was asked for.")
     return " ".join(" ".join(sentences).splitlines())
-
-
-def part_of(part: str) -> str:
-    return part if part.startswith(("[", " ")) else f"${part}"
 
 
 def _failure(failed: list[Workspace]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from harness.values.equality.elements import are_whole
 from harness.values.equality.models import shared_parts
 from harness.values.forms import Array, Fitted, Frame, Steps, Value, described
 from harness.values.pairing.by_value.holding import Holding, held, in_turn
@@ -95,7 +96,7 @@ class Matcher:
         if not isinstance(value, Array) or value.labels or value.shape not in ((2,), (3,), (4,)):
             return False
         numbers = self.shelf.pieces(other)[0].numbers
-        return numbers is not None and 0 <= numbers[1] <= 1
+        return numbers is not None and 0 <= numbers[1] <= 1 and not are_whole(numbers)
 
     def by_pieces(self, name: str, other: str, how: str = "value") -> Match | None:
         """In the first way that settles it; what is left over is held in turn."""
