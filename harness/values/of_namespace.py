@@ -33,6 +33,8 @@ class Wanted:
         if r.is_nameless:
             names += children(r.variables[names[0]].value)
         results = [each.value for each in r.variables.values() if each.is_result]
+        viewed = (k for each in r.variables.values() if each.view for k in each.inputs)
+        results += [r.variables[name].value for name in viewed]
         rows = {count for each in results for count in _rows_in(each)}
         return cls({alike(name) for name in names if name}, paths, rows)
 

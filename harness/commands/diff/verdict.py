@@ -17,6 +17,8 @@ from harness.values.paths import part_text
 from harness.values.request import Request
 from harness.values.workspace import Workspace
 
+MOST_EXPLAINED = 100  # differences, for which a cause is sought
+
 
 @dataclass
 class Judged:
@@ -61,8 +63,10 @@ def judge(pairing: Pairing, r: Workspace, python: Workspace, request: Request) -
     _refuse_too_large(pairing, r)
     judged = Judged(dict(pairing.unpaired), remedies=dict(pairing.remedies))
     was_keyed = False
+    differing = 0
     for pair in pairing.pairs:
-        findings = pairing.comparer.findings(pair)
+        findings = pairing.comparer.findings(pair, with_causes=differing < MOST_EXPLAINED)
+        differing += bool(findings.differences)
         was_keyed |= findings.was_keyed
         judged.add(pair, findings, r, python)
     if request.keys and not was_keyed and not (judged.first and _lacks_the_key(pairing, request)):

@@ -24,6 +24,7 @@ class Context:
     code: str = ""  # R's name of the value, and its statement
     earlier_code: str = ""  # the statements of the variables in that one
     drew: bool = False  # It drew random numbers.
+    seeks_causes: bool = True
     sizes: frozenset[int] = frozenset()  # the lengths among R's values
     # For each pair of tables: R's row numbers, and those that the same rows have in Python.
     row_numbers: Sequence[tuple[Floats, Flat]] = ()

@@ -36,15 +36,20 @@ class Comparer:
         self._r = sides.r
         self._python = sides.python
         self._from_fits = computed_from_fits(sides.r)
-        self._found: dict[tuple[int, int], tuple[Pair, Findings]] = {}
+        self._found: dict[tuple[int, int, bool], tuple[Pair, Findings]] = {}
 
-    def findings(self, pair: Pair) -> Findings:
-        key = (id(pair.r), id(pair.python))
+    def findings(self, pair: Pair, with_causes: bool = False) -> Findings:
+        """The search for a cause takes longer than all the rest."""
+        key = (id(pair.r), id(pair.python), with_causes)
+        plain = self._found.get((*key[:2], False))
+        if plain and not (plain[1].differences or plain[1].doubts):
+            return plain[1]
         if key not in self._found:
             try:
-                found = compared(pair.r.value, pair.python.value, self.contexts.of(pair))
+                context = replace(self.contexts.of(pair), seeks_causes=with_causes)
+                found = compared(pair.r.value, pair.python.value, context)
                 if found.differences or found.doubts:
-                    found = self._as_its_fit(pair) or found
+                    found = self._as_its_fit(pair, with_causes) or found
             except HarnessError as error:
                 raise HarnessError(f"{pair.name}: {error}") from None
             self._found[key] = (pair, found)
@@ -79,7 +84,7 @@ class Comparer:
             other, self._python, self._r.ancestors(name)
         )
 
-    def _as_its_fit(self, pair: Pair) -> Findings | None:
+    def _as_its_fit(self, pair: Pair, with_causes: bool) -> Findings | None:
         """Judged as loosely as the fit that it comes from. None if it is a fit itself."""
         rule = Rule.of_tolerance(self.request.tolerance).derived()
         is_fit = isinstance(pair.r.value, Fitted) and isinstance(pair.python.value, Fitted)
@@ -87,6 +92,7 @@ class Comparer:
             return None
         columns = self._from_fits[pair.root] if pair.name == pair.root else None
         context = self.contexts.of(pair, None if columns else rule)
+        context = replace(context, seeks_causes=with_causes)
         if columns and context.rule.may_be_loosened:
             context = replace(
                 context, rules={(each,): rule for each in columns} | dict(context.rules)

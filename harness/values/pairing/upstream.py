@@ -1,5 +1,7 @@
 """The working values from which a difference comes."""
 
+from itertools import islice
+
 from harness.values.forms import Array, Fitted, Frame, Opaque
 from harness.values.names import OF_COLUMNS, paired_names
 from harness.values.pairing.by_name import named_match
@@ -17,9 +19,10 @@ def earlier_differences(
     """They count only as the way to a result that differs, and never make a verdict."""
     search = neighbours.search
     order = {name: number for number, name in enumerate(search.r.variables)}
-    differing = [each for each in search.matches.values() if _differs(each, neighbours)]
+    matches = sorted(search.matches.values(), key=lambda each: order[each.name])
+    differing = (each for each in matches if _differs(each, neighbours))
     found: dict[str, Match] = {}
-    for match in sorted(differing, key=lambda each: order[each.name])[:_MOST_FOLLOWED]:
+    for match in islice(differing, _MOST_FOLLOWED):
         ours, theirs = search.r.ancestors(match.name), search.python.ancestors(match.partner)
         for each in tentative:
             if (

@@ -20,6 +20,8 @@ def cause_of_layout(r: Floats, python: Floats, kind: Kind, context: Context) -> 
     def equal(candidate: Floats) -> bool:
         return context.rule.equal(r, candidate, kind)
 
+    if not context.seeks_causes:
+        return None
     if r.size != python.size or min(r.ndim, python.ndim) < 2 or equal(python):
         return None
     if equal(python.T):
@@ -56,7 +58,7 @@ def flipped_components(r: Floats, python: Floats, context: Context) -> Cause | N
 
 def other_order(columns: Sequence[Elements], context: Context, what: str) -> Cause | None:
     """Two draws of folds have the same elements too, so it is no cause where R drew."""
-    if context.drew or not have_the_same_rows(columns, context):
+    if context.drew or not (context.seeks_causes and have_the_same_rows(columns, context)):
         return None
     return Cause(f"{what} in another order", f"They have the same {what}, in another order.")
 

@@ -32,6 +32,8 @@ _TESTS: list[Callable[[Elements, Context], Cause | None]] = [
 
 def cause_of_elements(elements: Elements, context: Context) -> Cause | None:
     """The first cause that makes all the elements equal."""
+    if not context.seeks_causes:
+        return None
     if elements.are_digits:
         return precision.long_numbers(elements)
     if elements.kind is Kind.TEXT:

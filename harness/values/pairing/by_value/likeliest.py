@@ -24,13 +24,18 @@ def pair_likeliest(names: list[str], neighbours: Neighbours) -> dict[str, list[s
         neighbours.find_anchors()
         waiting = [each for each in names if each not in search.matches]
         free = [each for each in neighbours.free() if not neighbours.is_echo(each)]
+        gaps = _by_gap(waiting, free, neighbours)
+        if len(waiting) > _MOST_WEIGHED and (clear := _in_step(gaps, neighbours)):
+            for match in clear:
+                search.take(match)
+            continue
         likes = _likes_of(waiting, free, neighbours)
         whole = {
             k: [m for m in v if not (m.holding and m.holding.lacking)] for k, v in likes.items()
         }
-        gaps = _by_gap(waiting, free, neighbours)
         clear = (
             _by_signs(whole, free, neighbours)
+            or _in_step(gaps, neighbours)
             or _by_place(whole, gaps, neighbours)
             or _by_runs(gaps, neighbours)
             or _by_signs(likes, free, neighbours)
@@ -110,15 +115,21 @@ def _by_signs(likes: Likes, free: list[str], neighbours: Neighbours) -> list[Mat
     ]
 
 
+def _in_step(gaps: list[tuple[Gap, list[str], list[str]]], neighbours: Neighbours) -> list[Match]:
+    """Between the same neighbours, both sides have as many results, and each two are alike."""
+    found: dict[Gap, list[Match]] = {}
+    for gap, names, others in gaps:
+        if len(names) == len(others) and gap not in found:
+            turns = [neighbours.like(a, b) for a, b in zip(names, others, strict=True)]
+            if all(each and not (each.holding and each.holding.lacking) for each in turns):
+                found[gap] = list(filter(None, turns))
+    return list({each.partner: each for own in found.values() for each in own}.values())
+
+
 def _by_place(
     likes: Likes, gaps: list[tuple[Gap, list[str], list[str]]], neighbours: Neighbours
 ) -> list[Match]:
-    """Between the same neighbours, both sides have as many results, or as many of one kind."""
-    for _, names, others in gaps:
-        if len(names) == len(others):
-            turns = [neighbours.like(a, b) for a, b in zip(names, others, strict=True)]
-            if all(each and not (each.holding and each.holding.lacking) for each in turns):
-                return list(filter(None, turns))
+    """Between the same neighbours, both sides have as many of one kind."""
     clear: dict[str, Match] = {}
     for gap, names, _ in gaps[::2]:
         near = {k: [m for m in likes[k] if neighbours.is_in(gap, m.partner)] for k in names}

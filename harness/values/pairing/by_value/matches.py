@@ -126,9 +126,9 @@ class Matcher:
             return replace(match.whole, how=match.how)
         allowances = list(dict.fromkeys(k.allowance for k in holding.lined if k.allowance))
         ours, theirs = self.r.variables[match.name], self.python.variables[match.partner]
-        if not (allowances or holding.elsewhere or holding.missing) and _have_one_form(
-            ours.value, theirs.value
-        ):
+        is_plain = not (allowances or holding.elsewhere or holding.missing)
+        is_single = isinstance(ours.value, Array) and ours.value.size == 1
+        if is_plain and not is_single and _have_one_form(ours.value, theirs.value):
             whole = self.as_a_whole(match.name, match.partner, match.how)
             if whole and whole.whole and self._says_the_same(whole, match):
                 return replace(whole.whole, how=match.how)
@@ -174,7 +174,7 @@ class Matcher:
         assert whole.whole is not None
         if whole.is_equal or match.is_equal:
             return whole.is_equal and match.is_equal
-        found = self.comparer.findings(whole.whole).differences
+        found = self.comparer.findings(whole.whole, with_causes=True).differences
         return bool(found) and found[0].cause is not None and not found[0].is_of_labels
 
 
