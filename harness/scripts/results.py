@@ -115,7 +115,7 @@ def _is_result(sighting: Sighting, text: str) -> bool:
         if not re.search(r"\w", said) or (sighting.is_handed_in and said.casefold() in text):
             return False
         if sighting.is_chosen and not sighting.inputs:
-            return True
+            return not sighting.site.has_company  # Beside a number, it is that one's caption.
     is_of_counters = all(each.origin <= Origin.WRITTEN_OUT for each in sighting.inputs)
     if is_of_counters and any(_fate(each) is Fate.COUNTER for each in sighting.inputs):
         return sighting.origin is Origin.COMPUTED and not _text_of(value)

@@ -51,6 +51,7 @@ class Site:
     roundings: Sequence[str] = ()
     texts: Sequence[str] = ()  # among which it chooses
     caption: str = ""
+    has_company: bool = False  # The same call shows a value that is no fixed text.
     opens: str | None = None  # the name of the function, for a body with a scope of its own
     parameters: Sequence[str] = ()
     variants: Sequence[Variant] = ()

@@ -36,12 +36,19 @@ run_markdown <- function(text, log) {
     run(code, place_of(code, is_inline = TRUE))
     ""
   })
+  knitr::opts_chunk$set(error = FALSE, eval = !turns_code_off(text))
   knitr::opts_knit$set(root.dir = getwd())
   if (any(startsWith(text, "params:"))) {
     given <- lapply(knitr::knit_params(text), `[[`, "value")
     assign("params", given, attach(NULL, name = "notebook"))
   }
   knitr::knit(text = text, quiet = TRUE, envir = globalenv())
+}
+
+# Quarto's header can, which knitr does not read.
+turns_code_off <- function(text) {
+  grepl("^\\s*---\n((?!---).*\n)*execute:.*\n(\\s.*\n)*\\s+eval: *false",
+        paste(head(text, 200), collapse = "\n"), perl = TRUE)
 }
 
 run_chunk <- function(options, before, run, log) {
@@ -53,9 +60,7 @@ run_chunk <- function(options, before, run, log) {
     return(note_aside(log, "other language", before + 1))
   }
   if (is.numeric(options$eval)) code <- with_only(code, options$eval)
-  may_fail <- isTRUE(options$error) && grepl("error\\s*[=:]\\s*(T|true)", options$params.src) ||
-    isTRUE(options$yaml.code[1] != "") && any(grepl("error:\\s*true", options$yaml.code))
-  if (!may_fail) {
+  if (!isTRUE(options$error)) {
     return(run(code, before))
   }
   for (place in attr(parse(text = code, keep.source = TRUE), "srcref")) {

@@ -12,7 +12,14 @@ take_result <- function(log, result, first) {
   inner <- log$sites[[last(function(site) site$role == "step")]]
   # data.table keeps quiet after := only at R's own prompt.
   is_printed <- result$visible && !changes_in_place(site$expr)
-  is_seen <- is_fixed_text(site$expr) || any(vapply(c(site$expr, inner$expr), is_no_finding, TRUE))
+  # The value is that of the statement that began last, if nothing was made of that.
+  handing_on <- c("lapply", "sapply", "Map", "map", "local", "with", "do.call", wrappers)
+  is_handed_on <- callee(site$expr) %in% handing_on || !is.null(users_function(callee(site$expr)))
+  makers <- c(site$expr, if (is_handed_on) inner$expr)
+  is_drawn <- isTRUE(site$has_drawn) || isTRUE(inner$has_drawn)
+  is_seen <- is_fixed_text(site$expr) || any(vapply(makers, function(each) {
+    is_chore(each) || is_shown_already(each) || is_drawn && is_figure(each)
+  }, TRUE))
   if (is_printed && !is_seen || !is_printed && is_dropped(site, inner, result$value)) {
     expr <- if (length(site$targets)) as.name(site$targets[1]) else site$expr
     number <- add_site(log, if (is_printed || isTRUE(site$has_printed)) "show" else "drop", expr,

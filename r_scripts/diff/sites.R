@@ -32,6 +32,7 @@ facts_of <- function(site) {
     origin = origin_of(given, site$role),
     variable = if (is.symbol(expr)) as.character(expr) else "",
     column = column_of(target), is_outer = callee(unwrapped(expr)) == "<<-",
+    has_company = is.character(expr) && length(all.vars(site$whole)) > 0,
     is_step = is_counting(target, given), view = view_in(given), roundings = I(roundings_in(given)),
     texts = I(if (any(c("if", "ifelse", "if_else", "switch", "case_when") %in% all.names(given)) ||
                     is.character(expr)) texts_in(given) else character())

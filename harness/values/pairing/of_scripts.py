@@ -81,7 +81,7 @@ class _Pairer:
         return False
 
     def by_value(self) -> None:
-        numeric = [k for k in self._open() if texts.said_by(self._r[k].value) is None]
+        numeric = [k for k in self._open() if not texts.is_wording(k, self.matcher.r)]
         for directly in (True, False):
             for name in (each for each in numeric if each not in self.search.matches):
                 if match := self.search.equal_of(name, directly):
@@ -112,7 +112,7 @@ class _Pairer:
     def _of_texts(self) -> None:
         r, python = self.matcher.r, self.matcher.python
         taken = {name for name, takers in self.search.takers.items() if takers}
-        waiting = [k for k in self._open() if texts.said_by(self._r[k].value) is not None]
+        waiting = [k for k in self._open() if texts.is_wording(k, r)]
         pairs = []
         for name in list(waiting):
             if pair := texts.with_the_same_words(name, r, python, taken):

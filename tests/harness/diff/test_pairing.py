@@ -46,6 +46,11 @@ WAYS_TO_SHOW = [
         "def tell(v): print('iqr', v.quantile(0.75) - v.quantile(0.25))\ntell(df.y)",
         "def tell(v): print('iqr', v.quantile(0.8) - v.quantile(0.2))\ntell(df.y)",
     ),
+    (
+        "glue::glue('{nrow(d) * 1777} cells')",
+        "print(f'{len(df) * 1777} cells')",
+        "print(len(df) * 1778)",
+    ),
     ("all(d$y > 1)", "print((df.y > 1).all())", "print((df.y > 2).all())"),
     (
         "text <- sprintf('product %.3f', prod(d$x)); cat(text)",

@@ -44,6 +44,8 @@ RESULTS = [
     "lapply(d, stats::median)",
     "magrittr::`%>%`(d$x * 5, print())",
     "stem(d$x)",
+    "hist(d$y, plot = FALSE)",
+    "echo <- function(v) print('in'); nchar(echo(m)) * m * 3",
     "hits <- 0; for (v in d$x) if (v > m) hits <- hits + 1; cat(hits)",
     "for (j in 1:9) if (j > m + 2) break; print(j)",
     'if (p < 0.5) flag <- "yes"; cat(flag)',

@@ -10,11 +10,18 @@ from harness.values.workspace import Variable, Workspace
 
 
 def said_by(value: Value) -> str | None:
-    """The words of a single text that has no numbers."""
+    """The words of a single text."""
     if not (isinstance(value, Array) and value.size == 1 and value.kind is Kind.TEXT):
         return None
-    text = value.readings[Kind.TEXT][0].as_py() or ""
-    return None if re.search(r"\d\.\d", text) else _words(text)
+    return _words(value.readings[Kind.TEXT][0].as_py() or "")
+
+
+def is_wording(name: str, r: Workspace) -> bool:
+    """A single text, and not one into which R has put numbers."""
+    said = said_by(r.variables[name].value)
+    if said is None or not re.search(r"\b\d+\b", said):
+        return said is not None
+    return any(said in _words(line) for line in r.listing.lines)
 
 
 def _words(text: str) -> str:
@@ -40,7 +47,7 @@ def said_instead(
         named = unsaid.get(said_by(theirs.value) or "")
         if named is None or not theirs.is_shown or other in taken or len(named.name) < 2:
             continue
-        near = [k for k in open_names if said_by(r.variables[k].value)]
+        near = open_names
         name = min(
             near, key=lambda k: abs((r.variables[k].line or 0) - (named.line or 0)), default=None
         )
