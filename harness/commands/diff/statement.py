@@ -5,7 +5,7 @@ from harness.errors import listed
 from harness.values.equality.rules import ITERATED, Rule
 from harness.values.forms import counted
 from harness.values.request import Request
-from harness.values.workspace import Workspace
+from harness.values.workspace import Fate, Workspace
 
 MOST_NAMES = 40
 
@@ -21,7 +21,7 @@ def statement(
     if request.indices:
         terms.append(f"{listed(request.indices)} counted from 0 in Python")
     names = listed((_name(each["name"], r, judged) for each in judged.values), MOST_NAMES)
-    sentences = [f"{judged.verdict}: {_finding(judged, sides)}"]
+    sentences = [f"{judged.verdict}: {_finding(judged, sides, r)}"]
     if failed := [each for each in (r, python) if each.failure]:
         sentences = [f"error: {_failure(failed)}, so there is no verdict. {_so_far(judged)}"]
     if judged.values:
@@ -68,7 +68,7 @@ def _name(name: str, r: Workspace, judged: Judged) -> str:
     )
 
 
-def _finding(judged: Judged, sides: str) -> str:
+def _finding(judged: Judged, sides: str, r: Workspace) -> str:
     count = len(judged.values)
     if judged.first and count == 1:
         return f"{sides} differ in {judged.first[0]}."
@@ -88,4 +88,9 @@ def _finding(judged: Judged, sides: str) -> str:
         return f"it cannot be told whether {sides} are equal in {values}."
     if any(each["elements"] for each in judged.values):
         return f"{sides} are equal only in what R was given. No computed value was compared."
+    if any(r.variables[each].fate is Fate.USED for each in r.value_names):
+        return (
+            f"there is nothing to compare between {sides}: R has no result, since each of its "
+            "values is used, as by a plot. Name those that count with --results."
+        )
     return f"there is nothing to compare between {sides}: R's side has no values, or empty ones."

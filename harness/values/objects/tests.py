@@ -23,6 +23,8 @@ def of_test(thing: Any) -> Model | None:
         "p.value": _squeezed(tails),
         "parameter": _squeezed(degrees),
     }
+    if type(thing).__name__ == "SignificanceResult" and np.all(statistic >= 0):  # as of Fisher's
+        parts["odds.above.1"] = _squeezed(statistic > 1 + 1e-3)
     interval = "proportion_ci" if is_of_a_share else "confidence_interval"
     fields = {
         "conf.int": if_known(lambda: np.ravel(getattr(thing, interval)())),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from harness.errors import listed
 from harness.values.forms import Fitted, Opaque
-from harness.values.pairing.by_name import namesakes
+from harness.values.pairing.by_name import are_alike, namesakes
 from harness.values.pairing.by_value import texts
 from harness.values.pairing.by_value.crossing import crossings
 from harness.values.pairing.by_value.likeliest import pair_likeliest
@@ -32,8 +32,9 @@ def script_pairs(matcher: Matcher, names: list[str], settled: list[Match]) -> Sc
         pairer.search.take(match)
     pairer.by_name()
     pairer.by_value()
-    pairer.by_loose_names()
+    pairer.by_loose_names(must_be_alike=True)
     pairer.by_neighbours()
+    pairer.by_loose_names(must_be_alike=False)
     pairer.withdraw_doubtful()
     return pairer.finished({each.name for each in settled})
 
@@ -87,8 +88,11 @@ class _Pairer:
                 if match := self.search.equal_of(name, directly):
                     self.search.take(match)
 
-    def by_loose_names(self) -> None:
+    def by_loose_names(self, must_be_alike: bool) -> None:
         for match in self._loose:
+            values = (self._r[match.name].value, self._python[match.partner].value)
+            if must_be_alike and not are_alike(*values):
+                continue
             is_comparable = match.holding or not self._cannot_be_compared(match)
             is_free = not self.search.takers.get(match.partner)
             if match.name in self._open() and is_free and is_comparable and self._is_last(match):
@@ -152,7 +156,7 @@ class _Pairer:
                 is_whole(other) == is_whole(match.partner) and not self._is_equal(name, other)
                 for other in rivals
             )
-            is_told = self.search.shares_a_word(match)
+            is_told = self.search.is_at_hand(match.partner) and self.search.shares_a_word(match)
             is_own = self.search.is_of_its_own(match) and self.search.shelf.is_end(match.partner)
             if not is_contested and ((is_there and is_own) or (is_told and (is_there or is_own))):
                 return replace(match, how="neighbours")
@@ -244,9 +248,10 @@ class _Pairer:
                 f"{start}, and its parts are not known. Show its numbers, or name them with --pair."
             )
         if not self._candidates.get(name):
-            self._candidates[name] = [each.partner for each in self.search.equals(name)]
+            equals = (each.partner for each in self.search.equals(name))
+            self._candidates[name] = list(filter(self.search.is_at_hand, equals))
             if self._candidates[name]:
-                equals = listed(self._candidates[name], 3)
-                return f"{start}. It says too little to pair by value. It is equal in {equals}."
+                found = listed(self._candidates[name], 3)
+                return f"{start}. It says too little to pair by value. It is equal in {found}."
             return f"{start}, and Python has nothing like it."
         return f"{start}, and Python has no equal. It may be {listed(self._candidates[name], 3)}."

@@ -58,6 +58,12 @@ TESTS = [
         "print(stats.pearsonr(-m.wt, m.qsec))",
         None,
     ),
+    (
+        "fisher.test(table(b$low, b$ui))",
+        "print(stats.fisher_exact(pd.crosstab(w.low, w.ui)))",
+        "print(stats.fisher_exact(pd.crosstab(w.low, 1 - w.ui)))",
+        None,
+    ),
     ("binom.test(7, 20)", "print(stats.binomtest(7, 20))", "print(stats.binomtest(7, 21))", None),
     (
         "kruskal.test(bwt ~ race, b)",

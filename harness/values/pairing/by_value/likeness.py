@@ -79,7 +79,8 @@ class Likeness:
             is_test = their_family == "test" or matcher.is_pair_of_a_test(other)
             is_of_a_fit = bool(their_family) and is_table_of_tests(ours)
             has_its_terms = all(each.r.size == each.python.size for each in needed)
-            return is_test or is_table_of_tests(theirs) or (is_of_a_fit and has_its_terms)
+            has_its_rows = has_its_terms or any(map(_share_labels, needed))
+            return has_its_rows and (is_test or is_table_of_tests(theirs) or is_of_a_fit)
         if their_family:
             return our_family == their_family
         own = sum(each.python.size for each in holding.lined)

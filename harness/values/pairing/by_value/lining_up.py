@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from harness.values.equality.elements import elements_of
+from harness.values.equality.elements import are_whole, elements_of
 from harness.values.equality.near_zero import names_a_tail
 from harness.values.equality.rules import Rule
 from harness.values.forms import Array, Kind, counted, texts
@@ -18,6 +18,8 @@ from harness.values.terms import are_other_levels
 from python_impl.arrays import Floats, Ints
 
 _TUKEY = 1e-7  # R integrates the studentised range numerically.
+# No statistic or p-value is so short by itself. rstatix, for one, rounds them so.
+_OF_PACKAGES = (("decimals", 3), ("digits", 3))
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
@@ -173,12 +175,14 @@ def rounding_of(r: Floats, ours: Piece, terms: Terms) -> tuple[Floats | float, s
     if ours.unit:
         return ours.unit, counted(max(round(-np.log10(ours.unit)), 0), "decimal")
     fitting = []
-    for way, count in terms.roundings:
+    is_of_tests = ours.has_gaps and ours.numbers is not None and not are_whole(ours.numbers)
+    for way, count in terms.roundings or (_OF_PACKAGES if is_of_tests else ()):
         with np.errstate(all="ignore"):
             leading = np.floor(np.log10(np.abs(np.where(r == 0, 1e-300, r))))
             unit = 10.0 ** (leading + 1 - count if way == "digits" else -count)
             steps = r / unit
-            if not (np.abs(steps - np.rint(steps)) > 1e-6).any():
+            is_all_zero = not terms.roundings and not (np.abs(steps) >= 1).all()
+            if not ((np.abs(steps - np.rint(steps)) > 1e-6).any() or is_all_zero):
                 noun = "significant digit" if way == "digits" else "decimal"
                 fitting.append((unit, counted(count, noun)))
     return max(fitting, key=lambda each: np.nanmax(each[0], initial=0), default=None)

@@ -167,7 +167,9 @@ class Matcher:
             and table.columns.keys() <= each.columns.keys()
             for each in sources
         )
-        is_working = not variable.is_evidence or (is_look and is_long)
+        theirs = self.python.variables[holding.partner].value
+        has_no_other = isinstance(theirs, Frame) and len(theirs.columns) <= len(holding.lined)
+        is_working = not variable.is_evidence or (is_look and is_long and has_no_other)
         return is_working and len(holding.lined) >= len(holding.lacking)
 
     def _says_the_same(self, whole: Match, match: Match) -> bool:

@@ -1,5 +1,6 @@
 """Where each result lies among those that have paired, and what Python has left over there."""
 
+import re
 from bisect import bisect_left, bisect_right
 from math import inf
 
@@ -10,6 +11,7 @@ from harness.values.pairing.by_value.likeness import Likeness
 from harness.values.pairing.by_value.pieces import size_of
 from harness.values.pairing.by_value.search import Search
 
+_CUT = re.compile(r"\.(head|tail)\(\w.*\)$")  # So many rows are meant, and no glance.
 Gap = tuple[float, float]  # among Python's turns
 
 
@@ -68,7 +70,11 @@ class Neighbours(Likeness):
     def _is_for_the_eye(self, name: str) -> bool:
         """A rounded or shortened form of what the same call shows, or a fixed text."""
         each = self.python.variables[name]
-        if each.is_shown and (each.roundings or each.view in ("head", "tail")):
+        cuts = (self.python.variables[k] for k in self.search.shelf.children[name])
+        if any(k.shown_line == each.shown_line is not None and _CUT.search(k.code) for k in cuts):
+            return True
+        is_glance = each.view in ("head", "tail") and not _CUT.search(each.code)
+        if each.is_shown and (each.roundings or is_glance):
             sources = (self.python.variables[k] for k in each.inputs)
             return any(k.is_shown and k.shown_line == each.shown_line for k in sources)
         return (

@@ -60,6 +60,8 @@ def _is_beyond_doubt(match: Match, neighbours: Neighbours) -> bool:
     is_part = isinstance(ours.value, Array) and (
         ours.value.size == 1 or isinstance(theirs.value, Fitted)
     )
+    takers = neighbours.search.takers.get(match.partner, {})
+    is_part |= any(k != match.name and neighbours.search.shares(match, k) for k in takers.values())
     is_given = not ours.is_evidence and ours.fate is not Fate.WRITTEN
     return is_given or (theirs.is_shown and not is_part)
 
@@ -70,7 +72,9 @@ def _instead(
     matcher = neighbours.matcher
     python = neighbours.python.variables
     if matcher.is_test(match.name):
-        return _for_a_test(match, other, descendants, neighbours)
+        is_again = match.name not in neighbours.search.takers[match.partner].values()
+        found = neighbours.like(match.name, other) if is_again else None
+        return found or _for_a_test(match, other, descendants, neighbours)
     if isinstance(neighbours.r.variables[match.name].value, Fitted):
         apart = set(descendants) - {other, *matcher.shelf.descendants(other)}
         is_put_to_use = any(python[each].is_shown for each in apart)

@@ -40,7 +40,9 @@ class Search:
         self.matches[match.name] = match
         is_result = self.r.variables[match.name].is_result
         for name, path in match.places():
-            self.takers.setdefault(name, {}).update({path: match.name} if is_result else {})
+            takers = self.takers.setdefault(name, {})
+            if is_result:
+                takers.setdefault(path, match.name)
         is_element = match.holding and all(k.cut == "element" for _, k in match.holding.places())
         if not (is_element and match.is_equal and size_of(self.shelf.pieces(match.partner)) > 4):
             self.claimed.update(name for name, _ in match.places())
@@ -49,15 +51,21 @@ class Search:
 
     def give_up(self, name: str) -> None:
         for other, path in self.matches.pop(name).places():
-            self.takers[other].pop(path, None)
+            if self.takers[other].get(path) == name:
+                del self.takers[other][path]
 
     def equal_of(self, name: str, directly: bool) -> Match | None:
         """`directly`: among what Python shows or keeps, as a value of its own."""
         for match in self.equals(name, directly):
-            needed = TELLING + (not directly) - 2 * self.shares_a_word(match)
+            is_told = self.is_at_hand(match.partner) and self.shares_a_word(match)
+            needed = TELLING + (not directly) - 2 * is_told
             if match.digits >= needed and (not directly or self.is_direct(match)):
                 return match
         return None
+
+    def is_at_hand(self, other: str) -> bool:
+        """Python shows it or keeps it; or it is a fit or a test, whose parts have names."""
+        return self.shelf.is_end(other) or isinstance(self.python.variables[other].value, Fitted)
 
     def equals(self, name: str, directly: bool = False) -> list[Match]:
         """However little they say. The likeliest come first."""
@@ -85,7 +93,7 @@ class Search:
 
     def _may_be_tried(self, name: str, other: str, directly: bool) -> bool:
         theirs = self.python.variables[other]
-        if directly and not (self.shelf.is_end(other) or isinstance(theirs.value, Fitted)):
+        if directly and not self.is_at_hand(other):
             return False
         # Where both sides round alike for show, what is shown decides.
         roundings = set(self.r.variables[name].roundings)
@@ -106,7 +114,8 @@ class Search:
         if way is not first and held(first, other, pieces, terms).differs:
             return None
         holding = held(way, other, pieces, terms, lambda k: self._is_free(name, other, k))
-        if not holding.equal:
+        needed = [each for each in way if each.is_needed] or way
+        if not any(each.ours in needed for each in holding.equal) and not self._is_amended(holding):
             return None
         holding = self.extended(name, holding, terms)
         is_complete = holding.is_complete or (
@@ -114,10 +123,15 @@ class Search:
         )
         return Match(name, other, True, holding) if is_complete else None
 
+    def _is_amended(self, holding: Holding) -> bool:
+        """A test whose p-value Python may go on to halve."""
+        return holding.differs and any(meaning(k.ours.name) == STATISTIC for k in holding.equal)
+
     def _is_free(self, name: str, other: str, piece: Piece) -> bool:
         """R may show again what it has shown, or a part of it."""
         taker = self.takers.get(other, {}).get(piece.path)
-        if taker is None or isinstance(self.python.variables[other].value, Fitted):
+        is_object = isinstance(self.python.variables[other].value, Fitted)
+        if taker is None or is_object or self.matcher.is_test(name):
             return True
         ours, first = self.r.variables[name], self.r.variables[taker]
         sources = {*ours.inputs, name} & {*first.inputs, taker}
@@ -217,7 +231,8 @@ class Search:
             for each, lined in zip(places, match.holding.lined, strict=True)
             if lined.ours.is_needed
         ]
-        if any(path in self.takers.get(k, ()) for k, path in match.places()):
+        firsts = (self.takers.get(k, {}).get(path, match.name) for k, path in match.places())
+        if any(each != match.name for each in firsts):
             return False
         if isinstance(self.r.variables[match.name].value, Fitted):
             return all(self.shelf.is_end(name) for name, _ in needed or places)
@@ -235,6 +250,10 @@ class Search:
             return True
         own = sum(k.python.size for k in match.holding.lined if k not in match.holding.elsewhere)
         return 2 * own > size_of(self.shelf.pieces(match.partner))
+
+    def shares(self, match: Match, name: str) -> bool:
+        """That other result of R's has paired with some of the same numbers."""
+        return name in self.matches and bool({*match.places()} & {*self.matches[name].places()})
 
     def is_whole_number(self, other: str) -> bool:
         numbers = [k.numbers for k in self.shelf.pieces(other) if k.numbers is not None]
