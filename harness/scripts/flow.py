@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from harness.scripts.trace import Event, Origin, Site, Trace
+from harness.values.forms import text_of
 from harness.values.workspace import Variant
 
 _CLOCKS = {"Sys.time", "proc.time", "system.time", "time", "perf_counter", "now", "monotonic"}
@@ -24,6 +25,7 @@ class Sighting:
     holder: str = ""
     scope: int = 0
     shower: Site | None = None
+    caption: str = ""
     is_used: bool = False
     goes_on: bool = False
     is_clock: bool = False
@@ -60,6 +62,8 @@ class Flow:
         self._bindings: dict[int, dict[str, Sighting]] = defaultdict(dict)  # by scope
         self._callers: dict[int, _Begun] = {}  # by scope
         self._steps: dict[int, Site] = {}  # the statement that is running, by scope
+        self._first_shown: dict[str, Site] = {}  # by statement
+        self._said = ""  # the texts that the running statement has shown so far
         self._touched: list[Sighting] = []
         self._always_read: set[str] = set()  # by functions whose calls are no longer seen
         self._last = self._top = _Begun(Site("step", 0))
@@ -114,6 +118,7 @@ class Flow:
         self._touched += begun.inputs
         self.begun[number] = self._last = begun
         if site.role == "step":
+            self._said = ""
             self._steps[site.scope] = site
         if site.scope == 0 and site.role == "step":
             self._top = begun
@@ -180,6 +185,11 @@ class Flow:
 
     def _show(self, event: Event, site: Site, clock: int) -> None:
         """A variable that is shown for the first time is one value, and not two."""
+        if site is self._first_shown.setdefault(site.statement, site) and self.is_in_the_dark(site):
+            self._said = ""
+        caption = f"{self._said} {site.caption}".strip()
+        if (text := text_of(event.value)) is not None:
+            self._said = f"{caption} {text}"[-200:]
         scope = self._scope_of(site.variable, site.scope)
         held = self._bindings[scope].get(site.variable) if site.role == "show" else None
         if held and held.is_counter:
@@ -195,10 +205,10 @@ class Flow:
                 held.event = held.event._replace(
                     value=held.event.value if is_final else event.value
                 )
-                held.shower, held.turn = site, clock
+                held.shower, held.turn, held.caption = site, clock, caption
                 return
         new = self._made(event, site, clock)
-        new.shower = site
+        new.shower, new.caption = site, caption
         if held:
             new.origin, new.words = held.origin, held.words
         self._keep(new)

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from harness import limits
 from harness.scripts.flow import Flow, Sighting
 from harness.scripts.trace import Origin, Trace
-from harness.values.forms import Array, Entries, Kind, Opaque, Value, children
+from harness.values.forms import Array, Entries, Opaque, Value, children, text_of
 from harness.values.listing import Listing
 from harness.values.workspace import Fate, Named, Variable, Workspace
 
 _NOT_HELD = Opaque("a value that was not held", is_value=False)
+_HEADING = re.compile(r"""\s*(?:cat|print|message)\((["'])([^"']*)\1\)\s*(?:;|$)""")
 _LONGEST_NAME = 70
 _ASIDES = {
     "plot": "A plot is not compared.",
@@ -37,7 +38,7 @@ def workspace_of(trace: Trace, label: str, source: str, listing: Listing) -> Wor
     variables = {}
     for sighting, name in names.items():
         is_result = _is_result(sighting, text)
-        variables[name] = _variable(sighting, name, names, flow, is_result, does_more)
+        variables[name] = _variable(sighting, name, names, flow, listing, is_result, does_more)
     return Workspace(
         label,
         source,
@@ -55,6 +56,7 @@ def _variable(
     name: str,
     names: dict[Sighting, str],
     flow: Flow,
+    listing: Listing,
     is_result: bool,
     does_more: bool,
 ) -> Variable:
@@ -80,11 +82,19 @@ def _variable(
         statement=shower.statement if shower else "",
         inputs=[names[each] for each in sighting.inputs],
         words=sighting.words,
-        caption=shower.caption if shower else "",
+        caption=sighting.caption or (_heading(shower.line, listing) if shower else ""),
         roundings=[(way, int(count)) for way, count in map(str.split, site.roundings)],
         view=site.view,
         variants=sighting.variants,
     )
+
+
+def _heading(line: int, listing: Listing) -> str:
+    """A fixed text that is printed on the line before, or at the start of this one."""
+    for text in reversed(listing.lines[max(line - 2, 0) : line]):
+        if found := _HEADING.match(text):
+            return found[2]
+    return ""
 
 
 def _fate(sighting: Sighting) -> Fate:
@@ -111,14 +121,14 @@ def _is_result(sighting: Sighting, text: str) -> bool:
         return sighting.event.is_final or (sighting.origin is Origin.COMPUTED and not is_slight)
     if value is not None and _is_empty(value):
         return False
-    if (said := _text_of(value)) is not None:
+    if (said := text_of(value)) is not None:
         if not re.search(r"\w", said) or (sighting.is_handed_in and said.casefold() in text):
             return False
         if sighting.is_chosen and not sighting.inputs:
             return not sighting.site.has_company  # Beside a number, it is that one's caption.
     is_of_counters = all(each.origin <= Origin.WRITTEN_OUT for each in sighting.inputs)
     if is_of_counters and any(_fate(each) is Fate.COUNTER for each in sighting.inputs):
-        return sighting.origin is Origin.COMPUTED and not _text_of(value)
+        return sighting.origin is Origin.COMPUTED and not text_of(value)
     return sighting.origin >= Origin.MERELY_READ
 
 
@@ -128,12 +138,6 @@ def _is_empty(value: Value) -> bool:
     if isinstance(value, Opaque):
         return not value.is_value
     return isinstance(value, Entries) and all(map(_is_empty, children(value).values()))
-
-
-def _text_of(value: Value | None) -> str | None:
-    if isinstance(value, Array) and value.size == 1 and value.kind is Kind.TEXT:
-        return str(value.readings[Kind.TEXT][0].as_py() or "")
-    return None
 
 
 def _function(scope: int, flow: Flow) -> str:
@@ -223,7 +227,7 @@ def _left_out(
 
 def _unsaid(flow: Flow) -> Iterator[Named]:
     """The texts among which the data chose, and that were never shown."""
-    said = {_text_of(each.event.value) for each in flow.sightings}
+    said = {text_of(each.event.value) for each in flow.sightings}
     for number, site in enumerate(flow.trace.sites, 1):
         begun = flow.begun.get(number)
         has_data = begun and any(each.origin >= Origin.MERELY_READ for each in begun.inputs)

@@ -147,6 +147,13 @@ def is_text(flat: Flat) -> bool:
     return not isinstance(flat, np.ndarray)
 
 
+def text_of(value: Value | None) -> str | None:
+    """None unless it is a single text."""
+    if isinstance(value, Array) and value.size == 1 and value.kind is Kind.TEXT:
+        return str(value.readings[Kind.TEXT][0].as_py() or "")
+    return None
+
+
 def children(value: Value) -> Mapping[str, Value]:
     match value:
         case Frame():

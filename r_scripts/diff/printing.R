@@ -84,7 +84,7 @@ seen <- function(expr, role, written, where, log, whole = written) {
   }
   is_idle <- !is.language(written) && !(is.character(written) && where$choice > 0)
   if (is_idle || identical(written, quote(...)) || identical(written, quote(.)) ||
-        is_chore(written) || is_shown_already(written)) {
+        is_chore(written) || is_shown_already(written) || "substitute" %in% all.names(written)) {
     return(expr)
   }
   tell("see", add_site(log, role, written, where, whole = whole, rewritten = expr), expr)

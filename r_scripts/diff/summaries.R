@@ -49,6 +49,8 @@ summary_parts <- function(summary, fit = NULL) {
     linear_parts(fit)
   }
   tails <- setNames(column(ncol(table))[names(parts$coefficients)], names(parts$coefficients))
+  limits <- summary$conf.int # of a Cox model's hazard ratios
+  if (!is.null(limits)) parts$hazard.limits <- as.vector(limits[, 3:4])
   c(parts, list(p.value = tails), unclass(summary)[intersect(
     c("r.squared", "adj.r.squared", "deviance", "null.deviance", "theta"), names(summary)
   )])
@@ -87,6 +89,8 @@ curve_parts <- function(fit) {
     own <- own[is_summary | fit$n.event[own] > 0]
     list(survival = fit$surv[own], time = fit$time[own], n.risk = fit$n.risk[own])
   })
+  medians <- if (!is_summary) if_known(rbind(summary(fit)$table)[, "median"])
+  for (k in which(!is.na(medians))) curves[[k]]$median <- unname(medians[k])
   if (length(curves) == 1) curves[[1]] else curves
 }
 

@@ -17,7 +17,7 @@ MOST_LATER = 10  # differences that are described after the first
 _WHY_PAIRED = {
     "neighbours": "R's has no equal in Python, and this is its likeliest partner. If it is not, "
     "name the right one with --pair, or leave R's out with --ignore.",
-    "caption": "Python has R's number too, but under the caption of another result.",
+    "caption": "They pair by what Python calls this, whatever equal it has elsewhere.",
     "source": "A result that differs is made of these two.",
 }
 

@@ -70,7 +70,8 @@ class Marker:
         own = self._sites.add(
             "region", statement, where, opens=statement.name, parameters=parameters
         )
-        inner = Where(scope=own, region=own, **_declared(statement))
+        is_for_show = statement.name in ("__str__", "__repr__")
+        inner = Where(scope=own, region=own, is_for_show=is_for_show, **_declared(statement))
         start = 1 if ast.get_docstring(statement) is not None else 0
         body = self._block(
             statement.body[start:] or [ast.copy_location(ast.Pass(), statement)], inner
@@ -134,6 +135,8 @@ class Marker:
         watched = copy.copy(light)
         match statement:
             case ast.Expr(value) if where.is_top and not names and not shower.has_shown:
+                light.value = watched.value = shower.shown(copy.deepcopy(value), ast.unparse(value))
+            case ast.Return(ast.expr() as value) if where.is_for_show:
                 light.value = watched.value = shower.shown(copy.deepcopy(value), ast.unparse(value))
             case ast.Assign([ast.Tuple() | ast.List()], ast.Call() as value):
                 whole = self._sites.add("step", value, where)

@@ -25,6 +25,7 @@ class Where:
     region: int = 0
     choice: int = 0
     is_top: bool = False  # A notebook would show the value of an expression here.
+    is_for_show: bool = False  # in __str__, whose value is printed
     globals: frozenset[str] = frozenset()
     nonlocals: frozenset[str] = frozenset()
 
@@ -103,6 +104,12 @@ class Shower(ast.NodeTransformer):
                 return self._hooked(node, "show", whole) if self._where.choice else node
             case ast.Constant():
                 return node
+            case ast.FormattedValue(value, _, ast.JoinedStr([*_, ast.Constant(str(form))])) if (
+                form.endswith("%")
+            ):
+                share = ast.parse(f"round(100 * ({ast.unparse(value)}), 15)", mode="eval").body
+                site = self._site(ast.copy_location(share, value), "show", whole)
+                node.value = told("see_share", told("begin", site), self.shown(value, whole))
             case ast.Starred() | ast.FormattedValue():
                 node.value = self.shown(node.value, whole)
             case ast.JoinedStr(parts):

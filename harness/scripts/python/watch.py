@@ -107,6 +107,12 @@ class Watch:
             self.events.append(Event("give", site))
         return thing
 
+    def see_share(self, site: int, thing: Any) -> Any:
+        """A format shows it per cent."""
+        if isinstance(thing, float | np.floating):
+            self.see(site, 100 * thing)
+        return thing
+
     def summarise(self, thing: Any) -> Any:
         self._summarised = thing
         return thing

@@ -14,7 +14,7 @@ ERRORS = "std.error"
 # The libraries give these other parts, or the same ones under no name. See pairing/by_value.
 BY_PIECES = ("test", "tests", "survfit", "prcomp", "kmeans", "hclust", "summary")
 _ITERATED_IN_R = ("glm", "negbin", "coxph", "survreg")
-_OF_SUMMARIES = ("p.value", "r.squared", "adj.r.squared", "null.deviance")
+_OF_SUMMARIES = ("p.value", "r.squared", "adj.r.squared", "null.deviance", "hazard.limits")
 _LINEAR = ("lm", *_ITERATED_IN_R)
 # Under separation a standard error is huge, and says nothing of where a routine may stop.
 _MOST_OF_LARGEST = 1e-3
@@ -77,7 +77,7 @@ def context_of_part(name: str, r: Fitted, python: Fitted, context: Context) -> C
             rule = replace(rule, is_iterated=True)
     elif stop_apart(r, python):
         rule = rule.iterated()
-        if name == "p.value":  # It follows from two parts, each of which may be that far off.
+        if name in ("p.value", "hazard.limits"):  # Each follows from two parts.
             rule = replace(rule, amount=10 * rule.amount)
         slack = ITERATED * errors if name == ERRORS and errors is not None else 0.0
     short = _numbers(children(r.fields.get("stopping.errors", NULL)).get(name))

@@ -79,6 +79,7 @@ def _shown_by_statsmodels(result: Any, parts: dict[str, Any]) -> dict[str, Any]:
         "statistic": lambda: by_term(result.tvalues),
         "p.value": lambda: by_term(result.pvalues),
         "conf.int": lambda: pd.DataFrame(np.asarray(result.conf_int())[: len(terms)], terms),
+        "hazard.limits": lambda: np.exp(np.minimum(np.asarray(result.conf_int()), 700)).T.ravel(),
         "vcov": lambda: result.cov_params(),
         "r.squared": lambda: result.rsquared,
         "adj.r.squared": lambda: result.rsquared_adj,
@@ -103,6 +104,7 @@ def _shown_by_lifelines(model: Any) -> dict[str, Any]:
     return {
         "statistic": table["z"],
         "p.value": table["p"],
+        "hazard.limits": np.exp(model.confidence_intervals_.to_numpy()).ravel("F"),
         "intervals": table.filter(regex="exp|lower|upper"),
         "concordance": if_known(lambda: model.concordance_index_),
     }

@@ -25,11 +25,12 @@ def of_test(thing: Any) -> Model | None:
     }
     if type(thing).__name__ == "SignificanceResult" and np.all(statistic >= 0):  # as of Fisher's
         parts["odds.above.1"] = _squeezed(statistic > 1 + 1e-3)
+    if hasattr(thing, "meandiffs"):  # Tukey's
+        parts |= {"diff": thing.meandiffs, "lwr": thing.confint[:, 0], "upr": thing.confint[:, 1]}
     interval = "proportion_ci" if is_of_a_share else "confidence_interval"
     fields = {
         "conf.int": if_known(lambda: np.ravel(getattr(thing, interval)())),
         "expected": first_of(thing, "expected_freq"),
-        "differences": first_of(thing, "meandiffs"),
     }
     return Model("test", parts, fields=fields)
 

@@ -14,6 +14,7 @@ from harness.values.paths import part_text
 from harness.values.request import Request
 
 _COMPONENTS = {"prcomp", "princomp", "svd", "eigen"}
+_SORTS = {"arrange", "sort", "order", "setorder", "slice_max", "slice_min"}
 _CLUSTERS = {"kmeans", "cutree", "pam"}
 
 
@@ -26,6 +27,7 @@ class Terms:
     view: str = ""
     is_of_components: bool = False  # Its sign is arbitrary.
     is_of_clusters: bool = False  # Their numbering is.
+    is_sorted: bool = False  # R has put its rows in an order.
     is_of_counts: bool = False  # An empty group may be missing, or 0.
 
 
@@ -71,6 +73,7 @@ class Comparer:
             tuple(roundings) if variable.is_shown else (),
             variable.view,
             is_of_components=bool(_COMPONENTS & words),
+            is_sorted=bool(_SORTS & variable.words),
             is_of_clusters=bool(_CLUSTERS & words),
             is_of_counts=bool(
                 {"count", "tally", "n"} & words and {"pivot_wider", "spread"} & words

@@ -7,6 +7,7 @@ from harness.errors import listed
 from harness.values.forms import Fitted, Opaque
 from harness.values.pairing.by_name import are_alike, namesakes
 from harness.values.pairing.by_value import texts
+from harness.values.pairing.by_value.captions import Captions
 from harness.values.pairing.by_value.crossing import crossings
 from harness.values.pairing.by_value.likeliest import pair_likeliest
 from harness.values.pairing.by_value.matches import Match, Matcher
@@ -135,6 +136,10 @@ class _Pairer:
         for name in self._open():
             sources = (self.search.matches.get(each) for each in self._r[name].inputs)
             partners = {each.partner for each in sources if each}
+            fits = (k for k in sorted(partners) if self.matcher.are_models(name, k))
+            if fit := next(filter(None, (self.neighbours.like(name, k) for k in fits)), None):
+                self.search.take(fit)  # It is the summary of a fit that has paired.
+                continue
             for match in self.search.equals(name) if partners else ():
                 is_object = isinstance(self._python[match.partner].value, Fitted)
                 if match.partner in partners and is_object and self.search.shares_a_word(match):
@@ -189,18 +194,23 @@ class _Pairer:
     def withdraw_doubtful(self) -> None:
         search, neighbours = self.search, self.neighbours
         neighbours.find_anchors()
-        free = [each for each in neighbours.free() if each not in search.takers]
+        free = [each for each in neighbours.free() if not search.takers.get(each)]
+        captions = Captions(neighbours)
         for name in self._results:
             match = search.matches.get(name)
             if match is None or not match.is_equal or match.how == "part":
                 continue
-            if match.how != "name" and search.is_direct(match):
-                continue
-            if rival := rival_of(match, neighbours, free):
+            objection = captions.objection(match) if self._r[name].is_shown else None
+            if rival := objection or rival_of(match, neighbours, free):
                 other, is_plain = rival
-                self._withdraw(name, other if is_plain else None, self._why_rivalled(match, other))
-                self._candidates[name] = [match.partner, other.partner]
-                free = [each for each in free if each not in search.takers]
+                partner = self.matcher.pair_of(other).python_name
+                why = (
+                    f"Python has an equal in {match.partner}, but does not show it there. What it "
+                    f"has at that place is {partner}, which differs."
+                )
+                self._withdraw(name, other if is_plain else None, why)
+                self._candidates[name] = [partner, match.partner]
+                free = [each for each in free if not search.takers.get(each)]
         for match, swapped, crossed in list(crossings(neighbours)):
             if search.matches.get(match.name) is match:
                 why = (
@@ -209,12 +219,6 @@ class _Pairer:
                 )
                 self._withdraw(match.name, swapped, why)
                 self._candidates[match.name] = [match.partner]
-
-    def _why_rivalled(self, match: Match, other: Match) -> str:
-        return (
-            f"Python has an equal in {match.partner}, but not as a result of its own. What it has "
-            f"at that place is {other.partner}, which differs."
-        )
 
     def _withdraw(self, name: str, instead: Match | None, why: str) -> None:
         self.search.give_up(name)

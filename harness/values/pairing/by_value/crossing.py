@@ -1,58 +1,110 @@
 """Two results that are each equal to one of Python's, but perhaps the wrong way round."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from harness.values.forms import Fitted
+from harness.values.pairing.by_value.holding import Holding
+from harness.values.pairing.by_value.lining_up import LinedUp, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
-from harness.values.pairing.by_value.vocabulary import title_of, words_in, words_of
+from harness.values.pairing.by_value.vocabulary import label_of, words_in, words_of
+from harness.values.workspace import Fate, Variable
 
-_REACH = 8  # results
+_REACH = 10  # results, or pieces of one
+
+Crossing = tuple[Match, Match | None, str]
+"""A match, the one that its caption asks for if that is clear, and the result that it crosses."""
 
 
-def crossings(neighbours: Neighbours) -> Iterator[tuple[Match, Match | None, str]]:
-    """Each match, with the one that its caption asks for, or else the result that it crosses."""
+@dataclass(frozen=True)
+class _Labelled:
+    """A result or a piece of one, with what each side calls it."""
+
+    match: Match
+    lined: LinedUp | None  # None for the whole result
+    home: str  # Python's value
+    ours: set[str]
+    theirs: set[str]
+
+
+def crossings(neighbours: Neighbours) -> Iterator[Crossing]:
     search = neighbours.search
-    matches = [
-        each
-        for each in search.matches.values()
-        if each.is_equal and each.how != "name" and search.is_of_its_own(each)
+    r, python = neighbours.r.variables, neighbours.python.variables
+    matches = [k for k in search.matches.values() if k.is_equal and r[k.name].is_result]
+    matches = [k for k in matches if k.how != "part" and (k.how != "name" or r[k.name].is_shown)]
+    matches.sort(key=lambda each: r[each.name].turn)
+    wholes = [
+        _Labelled(
+            k, None, k.partner, _label(k.name, r[k.name]), _label(k.partner, python[k.partner])
+        )
+        for k in matches
+        if search.is_of_its_own(k)
     ]
-    matches.sort(key=lambda each: search.r.variables[each.name].turn)
-    for number, first in enumerate(matches):
-        for second in matches[number + 1 : number + 1 + _REACH]:
-            if first.partner != second.partner:
+    for row in (wholes, *(list(_pieces_of(each, neighbours)) for each in matches)):
+        for number, first in enumerate(row):
+            for second in row[number + 1 : number + 1 + _REACH]:
                 yield from _crossing(first, second, neighbours)
 
 
-def _crossing(
-    first: Match, second: Match, neighbours: Neighbours
-) -> Iterator[tuple[Match, Match | None, str]]:
-    r, python = neighbours.r.variables, neighbours.python.variables
-    is_crossed = python[first.partner].turn > python[second.partner].turn
-    by_titles = _support(
-        *(title_of(r[k.name]) for k in (first, second)),
-        *(title_of(python[k.partner]) for k in (first, second)),
-    )
-    if by_titles >= 0 and not is_crossed:
-        return
-    swapped = neighbours.like(first.name, second.partner)
-    if swapped is None or swapped.is_equal or not neighbours.like(second.name, first.partner):
-        return
-    by_words = _support(
-        *(_with_labels(k, words_of(r[k.name]), 0) for k in (first, second)),
-        *(_with_labels(k, words_of(python[k.partner]), 1) for k in (first, second)),
-    )
-    if by_titles <= -2:
-        yield first, replace(swapped, how="caption"), second.name
-    elif is_crossed and by_titles <= 0 and by_words <= 0:
-        yield first, None, second.name
+def _label(name: str, variable: Variable) -> set[str]:
+    is_a_file = variable.fate is Fate.WRITTEN and name != variable.code
+    return words_in(name.rpartition(".")[0]) if is_a_file else label_of(variable)
 
 
-def _with_labels(match: Match, words: set[str], side: int) -> set[str]:
-    pieces = [(k.ours, k.theirs)[side] for k in (match.holding.lined if match.holding else ())]
-    labels = [name for each in pieces[:10] for name in (*each.names, *(each.labels or ())[:10])]
-    return words.union(*map(words_in, labels))
+def _pieces_of(match: Match, neighbours: Neighbours) -> Iterator[_Labelled]:
+    holding = match.holding
+    for each in holding.lined[:200] if holding else ():
+        assert holding is not None
+        home = holding.elsewhere.get(each, match.partner)
+        variable = neighbours.python.variables[home]
+        theirs = words_in(each.theirs.name) if each.theirs.path else label_of(variable)
+        if not isinstance(variable.value, Fitted):
+            yield _Labelled(match, each, home, words_in(each.ours.name), theirs)
+
+
+def _crossing(first: _Labelled, second: _Labelled, neighbours: Neighbours) -> Iterator[Crossing]:
+    python = neighbours.python.variables
+    by_labels = _support(first.ours, second.ours, first.theirs, second.theirs)
+    is_unnamed = "name" not in (first.match.how, second.match.how) and first.lined is None
+    is_crossed = is_unnamed and python[first.home].turn > python[second.home].turn
+    if by_labels > 0 or (by_labels == 0 and not is_crossed):
+        return
+    swapped = _swapped(first, second, neighbours)
+    if swapped is None or swapped.is_equal or not _swapped(second, first, neighbours):
+        return
+    if by_labels < 0:
+        yield first.match, replace(swapped, how="caption"), second.match.name
+    elif _support(*_words(first, second, neighbours)) <= 0:
+        yield first.match, None, second.match.name
+
+
+def _swapped(first: _Labelled, second: _Labelled, neighbours: Neighbours) -> Match | None:
+    """The first, held against the second's partner."""
+    match = first.match
+    if first.lined is None or second.lined is None or match.holding is None:
+        return neighbours.like(match.name, second.home) if first.home != second.home else None
+    terms = neighbours.matcher.comparer.terms(match.name, second.home)
+    lined = lined_up(first.lined.ours, second.lined.theirs, terms)
+    if lined is None:
+        return None
+    others = [each for each in match.holding.lined if each is not first.lined]
+    elsewhere = {**match.holding.elsewhere, lined: second.home}
+    holding = Holding(match.partner, [lined, *others], match.holding.missing, elsewhere)
+    return replace(match, is_equal=lined.is_equal, holding=holding)
+
+
+def _words(first: _Labelled, second: _Labelled, neighbours: Neighbours) -> list[set[str]]:
+    """Those of their code and their labels: R's two, and then Python's."""
+    found = []
+    for side, variables in enumerate((neighbours.r.variables, neighbours.python.variables)):
+        for match in (first.match, second.match):
+            lined = match.holding.lined[:10] if match.holding else []
+            pieces = [(each.ours, each.theirs)[side] for each in lined]
+            labels = [name for k in pieces for name in (*k.names, *(k.labels or ())[:10])]
+            own = words_of(variables[(match.name, match.partner)[side]])
+            found.append(own.union(*map(words_in, labels)))
+    return found
 
 
 def _support(first: set[str], second: set[str], of_first: set[str], of_second: set[str]) -> int:

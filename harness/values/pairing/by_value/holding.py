@@ -84,7 +84,19 @@ def held(
         holding.lined.append(found)
         used.add(found.theirs.path)
         last = found.theirs.position if found.theirs not in named else last
-    return holding
+    return _in_rs_order(holding, terms) if terms.is_sorted else holding
+
+
+def _in_rs_order(holding: Holding, terms: Terms) -> Holding:
+    """Rows pair by their labels. Where R has sorted them, one column must be in its order too."""
+    moved = [k for k in holding.equal if k.ours.keys and k.theirs.keys and k.r.size > 1]
+    as_they_are = [
+        lined_up(replace(k.ours, labels=None), replace(k.theirs, labels=None), terms) for k in moved
+    ]
+    found = [each for each in as_they_are if each and each.ours.numbers is not None]
+    if not found or any(each.is_equal for each in found):
+        return holding
+    return replace(holding, lined=[found[0], *(k for k in holding.lined if k not in moved)])
 
 
 def against(ours: Piece, theirs: Piece, terms: Terms) -> LinedUp | None:

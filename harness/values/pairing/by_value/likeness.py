@@ -127,8 +127,15 @@ class Likeness:
     def signs(self, match: Match) -> float:
         """How much, besides their place, speaks for their being the same thing."""
         if match not in self._signs:
-            self._signs[match] = self.shared_words(match) + self._signs_in_values(match)
+            signs = self.shared_words(match) + self._signs_in_values(match)
+            self._signs[match] = signs + self._have_paired_sources(match)
         return self._signs[match]
+
+    def _have_paired_sources(self, match: Match) -> bool:
+        """Both are made of two values that have paired, and that are no mere data."""
+        sources = (k for k in self._r[match.name].inputs if not isinstance(self._r[k].value, Frame))
+        partners = {k.partner for each in sources if (k := self._search.matches.get(each))}
+        return not partners.isdisjoint(self._search.python.ancestors(match.partner)[:6])
 
     def _signs_in_values(self, match: Match) -> float:
         ours, theirs = self._r[match.name].value, self._python[match.partner].value

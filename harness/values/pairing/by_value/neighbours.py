@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from harness.values.forms import Array, Fitted, Frame, Kind
+from harness.values.forms import Fitted, Frame, text_of
 from harness.values.pairing.by_value.likeness import Likeness
 from harness.values.pairing.by_value.pieces import size_of
 from harness.values.pairing.by_value.search import Search
@@ -77,9 +77,7 @@ class Neighbours(Likeness):
         if each.is_shown and (each.roundings or is_glance):
             sources = (self.python.variables[k] for k in each.inputs)
             return any(k.is_shown and k.shown_line == each.shown_line for k in sources)
-        return (
-            isinstance(each.value, Array) and each.value.kind is Kind.TEXT and each.value.size == 1
-        )
+        return text_of(each.value) is not None
 
     def is_echo(self, other: str) -> bool:
         """It only shows a part of what has paired, as `print(test.statistic)` does."""

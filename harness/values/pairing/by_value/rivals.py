@@ -1,16 +1,14 @@
-"""What speaks against an equal that Python does not show or keep as a value of its own."""
+"""What speaks against an equal that Python does not show as a value of its own."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.values.forms import Array, Fitted, Kind
-from harness.values.pairing.by_value.holding import Holding, against
-from harness.values.pairing.by_value.lining_up import digits_in
+from harness.values.forms import Array, Fitted
+from harness.values.pairing.by_value.lining_up import is_rounding
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
-from harness.values.pairing.by_value.vocabulary import P_VALUE, meaning, title_of
+from harness.values.pairing.by_value.vocabulary import label_of, words_in, words_of
 from harness.values.workspace import Fate
 
 
@@ -18,7 +16,7 @@ class Rival(NamedTuple):
     """Another value that Python may mean instead."""
 
     match: Match
-    is_plain: bool  # Python has made it of the equal one, and of nothing else.
+    is_plain: bool  # Python has made it of the equal one, or shows it under that one's name.
 
 
 def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | None:
@@ -26,44 +24,105 @@ def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | N
         return None
     search = neighbours.search
     python = search.python.variables
-    theirs = python[match.partner]
-    descendants = search.shelf.descendants(match.partner)
-    later = [k for k in descendants if python[k].holder == theirs.holder != ""]
-    later = [each for each in later if each not in search.takers]
+    homes = _unshown_homes(match, neighbours) or [match.partner]
+    descendants = [each for home in homes for each in search.shelf.descendants(home)]
+    holders = {python[each].holder for each in homes} - {""}
+    later = [k for k in descendants if python[k].holder in holders and k not in search.takers]
     gap = neighbours.gap(match.name)
+    rivals = []
     for other in dict.fromkeys([*later, *free]):
-        is_near = other in descendants or (neighbours.is_in(gap, other) and match.how != "name")
-        is_kept = search.shelf.is_end(other) and match.how != "name"
-        if not (is_near and (other in later or python[other].is_shown or is_kept)):
+        is_kept = search.shelf.is_end(other) and not (
+            match.how == "name" or search.is_direct(match)
+        )
+        is_near = other in descendants or neighbours.is_in(gap, other)
+        if other in homes or not (other in later or python[other].is_shown or is_kept):
             continue
-        found = _instead(match, other, descendants, neighbours)
-        if found is None or found.is_equal or _is_rounded_for_show(found, neighbours):
-            continue
-        signs = neighbours.signs(found)
-        if other in descendants and not theirs.is_shown:
-            sources = {each for each in python[other].inputs if python[each].is_evidence}
-            is_plain = other in later or sources <= {match.partner, *descendants}
-            return Rival(found, is_plain and (signs > 0 or not isinstance(theirs.value, Fitted)))
-        if other in descendants and signs > 0:
-            return Rival(found, False)
-        is_worded = neighbours.shared_words(found) >= neighbours.shared_words(match)
-        if signs >= 1.5 and (is_worded or not theirs.is_shown) and not neighbours.is_echo(other):
-            return Rival(found, False)
-    return None
+        is_named_so = _is_named_for(match, other, homes, neighbours)
+        found = (is_near or is_named_so) and _instead(match, other, descendants, neighbours)
+        if found and not (found.is_equal or _is_rounded_for_show(found, neighbours)):
+            rivals += (
+                [Rival(found, True)] if is_named_so else _weighed(match, found, homes, neighbours)
+            )
+    return max(rivals, key=lambda each: (each.is_plain, neighbours.signs(each.match)), default=None)
+
+
+def _weighed(match: Match, found: Match, homes: list[str], neighbours: Neighbours) -> list[Rival]:
+    """No rival, if too little speaks for it."""
+    python = neighbours.python.variables
+    theirs, other = python[homes[0]], found.partner
+    signs = neighbours.signs(found)
+    descendants = {each for home in homes for each in neighbours.search.shelf.descendants(home)}
+    if other in descendants and not theirs.is_shown:
+        sources = {each for each in python[other].inputs if python[each].is_evidence}
+        is_plain = python[other].holder == theirs.holder or sources <= {*homes, *descendants}
+        return [Rival(found, is_plain and (signs > 0 or not isinstance(theirs.value, Fitted)))]
+    if theirs.fate is Fate.KEPT:  # Python shows something there, and has forgotten this.
+        return [Rival(found, False)]
+    if other in descendants:
+        return [Rival(found, False)] if signs > 0 else []
+    is_worded = neighbours.shared_words(found) >= neighbours.shared_words(match)
+    is_likely = signs >= 1.5 and (is_worded or not theirs.is_shown)
+    return [Rival(found, False)] if is_likely and not neighbours.is_echo(other) else []
+
+
+def _is_named_for(match: Match, other: str, homes: list[str], neighbours: Neighbours) -> bool:
+    """Its caption says what R's does, or is the name of the equal that Python does not show."""
+    python = neighbours.python.variables
+    ours = neighbours.r.variables[match.name]
+    caption = words_in(python[other].caption)
+    if not caption or python[homes[0]].is_shown:
+        return False
+    names = [label_of(ours), *(words_in(python[each].holder or "") for each in homes)]
+    is_in_place = neighbours.is_in(neighbours.gap(match.name), other)
+    return caption in names or (is_in_place and bool(caption & (names[0] or words_of(ours))))
+
+
+def _unshown_homes(match: Match, neighbours: Neighbours) -> list[str]:
+    """Python's values that hold what R's needs, and that it does not show."""
+    python = neighbours.python.variables
+    holding = match.holding
+    homes = [match.partner]
+    if holding:
+        homes = [holding.elsewhere.get(k, match.partner) for k in holding.lined if k.ours.is_needed]
+    return [each for each in dict.fromkeys(homes) if not python[each].is_shown]
 
 
 def _is_beyond_doubt(match: Match, neighbours: Neighbours) -> bool:
+    search = neighbours.search
     ours = neighbours.r.variables[match.name]
     theirs = neighbours.python.variables[match.partner]
-    if match.how == "name":
-        return theirs.is_shown or not ours.is_shown
+    if not ours.is_evidence and ours.fate is not Fate.WRITTEN:
+        return True
+    takers = search.takers.get(match.partner, {}).values()
+    if any(each != match.name and search.shares(match, each) for each in takers):
+        return False
+    if not ours.is_shown and (match.how == "name" or search.is_direct(match)):
+        return True
+    if _unshown_homes(match, neighbours):
+        return _is_shown_in_pieces(match, neighbours)
     is_part = isinstance(ours.value, Array) and (
         ours.value.size == 1 or isinstance(theirs.value, Fitted)
     )
-    takers = neighbours.search.takers.get(match.partner, {})
-    is_part |= any(k != match.name and neighbours.search.shares(match, k) for k in takers.values())
-    is_given = not ours.is_evidence and ours.fate is not Fate.WRITTEN
-    return is_given or (theirs.is_shown and not is_part)
+    return match.how == "name" or search.is_direct(match) or not is_part
+
+
+def _is_shown_in_pieces(match: Match, neighbours: Neighbours) -> bool:
+    """As a test's p-value is, which Python takes out and prints."""
+    shelf = neighbours.search.shelf
+    python = neighbours.python.variables
+    pieces = next(iter(neighbours.matcher.ways(match.name)), [])
+    needed = [each.numbers for each in pieces if each.is_needed]
+    homes = _unshown_homes(match, neighbours)
+    made = [k for home in homes for k in shelf.descendants(home) if python[k].is_shown]
+    shown = [k.numbers for each in made[:200] for k in shelf.pieces(each) if k.numbers is not None]
+    if not (needed and shown) or any(each is None or len(each) > 200 for each in needed):
+        return False
+    numbers = np.concatenate([each[:2000] for each in shown])
+    return all(
+        np.isclose(numbers, each, 1e-4, 0, equal_nan=True).any()
+        for own in needed
+        for each in (own if own is not None else ())
+    )
 
 
 def _instead(
@@ -71,58 +130,22 @@ def _instead(
 ) -> Match | None:
     matcher = neighbours.matcher
     python = neighbours.python.variables
-    if matcher.is_test(match.name):
-        is_again = match.name not in neighbours.search.takers[match.partner].values()
-        found = neighbours.like(match.name, other) if is_again else None
-        return found or _for_a_test(match, other, descendants, neighbours)
-    if isinstance(neighbours.r.variables[match.name].value, Fitted):
+    ours = neighbours.r.variables[match.name].value
+    if isinstance(ours, Fitted) and not matcher.is_test(match.name):
         apart = set(descendants) - {other, *matcher.shelf.descendants(other)}
         is_put_to_use = any(python[each].is_shown for each in apart)
-        if is_put_to_use or not (matcher.are_models(match.name, other) and python[other].is_shown):
+        is_its_like = getattr(python[other].value, "family", "") and python[other].is_shown
+        if is_put_to_use or not is_its_like:
             return None
     found = neighbours.like(match.name, other)
     return None if found and found.holding and found.holding.lacking else found
-
-
-def _for_a_test(
-    match: Match, other: str, descendants: list[str], neighbours: Neighbours
-) -> Match | None:
-    """Python shows something like a p-value that it made of the test, and not the test's own."""
-    shelf = neighbours.search.shelf
-    python = neighbours.python.variables
-    lined = match.holding.lined if match.holding else []
-    tails = next((each for each in lined if meaning(each.ours.name) == P_VALUE), None)
-    value = python[other].value
-    is_number = isinstance(value, Array) and value.size == 1 and value.kind is Kind.NUMBER
-    if not (tails and other in descendants and is_number) or python[match.partner].is_shown:
-        return None
-    shown = [k.numbers for each in descendants if python[each].is_shown for k in shelf.pieces(each)]
-    numbers = np.concatenate([np.empty(0), *(each for each in shown if each is not None)])
-    is_called_so = P_VALUE in title_of(python[other]) | set(map(meaning, python[other].words))
-    if np.isin(tails.python.readings[Kind.NUMBER], numbers).all() or not is_called_so:
-        return None
-    piece = shelf.pieces(other)[0]
-    found = against(tails.ours, piece, neighbours.matcher.comparer.terms(match.name, other))
-    if found is None or piece.array.is_logical:
-        return None
-    return replace(match, partner=other, is_equal=found.is_equal, holding=Holding(other, [found]))
 
 
 def _is_rounded_for_show(match: Match, neighbours: Neighbours) -> bool:
     """A file must get the numbers in full."""
     python = neighbours.python.variables
     theirs = python[match.partner]
-    roundings = [
-        k for each in (theirs, *map(python.get, theirs.inputs)) if each for k in each.roundings
-    ]
-    if theirs.fate is not Fate.SHOWN or not roundings or match.holding is None:
+    is_rounded = theirs.roundings or any(python[each].roundings for each in theirs.inputs)
+    if theirs.fate is not Fate.SHOWN or not is_rounded or match.holding is None:
         return False
-    unit = 10.0 ** -min(count for _, count in roundings)
-    for each in (k for k in match.holding.lined if not k.is_equal):
-        are_numbers = Kind.NUMBER in each.r.readings and Kind.NUMBER in each.python.readings
-        if each.r.size != each.python.size or not are_numbers:
-            return False
-        apart = np.abs(each.r.readings[Kind.NUMBER] - each.python.readings[Kind.NUMBER])
-        if (apart > unit * 0.5001).any() or (unit >= 0.1 and digits_in(each.python) < 3):
-            return False
-    return True
+    return all(each.is_equal or is_rounding(each.r, each.python) for each in match.holding.lined)

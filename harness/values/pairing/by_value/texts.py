@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness.values.forms import NULL, Array, Kind, Value
+from harness.values.forms import NULL, Value, text_of
 from harness.values.pairing.pairs import Pair
 from harness.values.workspace import Variable, Workspace
 
 
 def said_by(value: Value) -> str | None:
     """The words of a single text."""
-    if not (isinstance(value, Array) and value.size == 1 and value.kind is Kind.TEXT):
-        return None
-    return _words(value.readings[Kind.TEXT][0].as_py() or "")
+    text = text_of(value)
+    return None if text is None else _words(text)
 
 
 def is_wording(name: str, r: Workspace) -> bool:

@@ -17,13 +17,13 @@ _MEANINGS = {
     STATISTIC: r"[tzf]|[tzf](values?|ratio|stat|statistic|score)|(test)?stat(istic)?|approxf"
     r"|(lr)?chi(sq|2|square)(stat|statistic)?",
     ESTIMATE: r"estimate|coef|coefs|coefficients?|params",
-    "std.error": r"stderr(or)?|b?se|se\(coef\)",
-    "df": r"df|dof|parameter",
+    "std.error": r"st(andar)?derr(or)?|b?se|se\(coef\)",
+    "df": r"df|dof|parameter|degrees?offreedom",
     "sumsq": r"sumsq|ss",
     "meansq": r"meansq|ms",
     "conf.low": r"conflow|25ci|\[0025|lower(cl|ci)?|lwr|cilow(er)?",
     "conf.high": r"confhigh|0975\]|upper(cl|ci)?|upr|ci(high|upper)",
-    INTERVAL: r"confint|ci|ci95%?|confidenceinterval",
+    INTERVAL: r"(95%)?(confint|ci|confidenceinterval)(95%?)?",
     "n": r"n|count|freq|size",
     "mean": r"mean|avg|average",
     "sd": r"sd|std|stdev",
@@ -35,6 +35,9 @@ _MEANINGS = {
     "max": r"max|maximum|100%",
     "total": r"all|sum|total",
     "residual": r"residuals?|error|within",
+    "deviance": r"(residual)?deviance",
+    "logLik": r"loglik(elihood)?|llf",
+    "r.squared": r"rsquared|r2|rsq",
 }
 _SYNONYMS = {
     **{"cor": "corr", "correlation": "corr", "lm": "ols", "logit": "glm", "aov": "anova"},
@@ -43,6 +46,7 @@ _SYNONYMS = {
     **{"len": "n", "length": "n", "dim": "shape", "percentile": "quantile", "conf": INTERVAL},
     **{"summary": "describe", "tapply": "groupby", "aggregate": "groupby", "group": "groupby"},
 }
+_FILLERS = {"is", "are", "was", "the"}
 _IDLE = {"c", "np", "pd", "stats", "sm", "smf", "print", "cat", "round", "the", "of", "is", "data"}
 _IDLE |= {"d", "df", "as", "numeric", "float", "values", "iloc", "loc", "result", "results", "res"}
 
@@ -66,17 +70,31 @@ def key_of(label: str) -> str:
     return {"true": "1", "false": "0"}.get(plain, plain)
 
 
+def meaning_of_caption(caption: str) -> str:
+    """That of its last words, as in "The p value is:"."""
+    words = [k for k in re.findall(r"[^\W_]+%?", caption.casefold()) if k not in _FILLERS]
+    if {"null", "adj", "adjusted", "log", "critical", "90%", "99%", "ratio"} & set(words[-3:]):
+        return meaning("".join(words[-2:])) if "log" in words else ""
+    return next((k for count in (3, 2, 1) if (k := meaning("".join(words[-count:])))), "")
+
+
 def words_in(text: str) -> set[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
-    words = {*re.findall(r"[^\W_]+", spaced)} - _IDLE
-    if whole := meaning(text.strip(" :=\n")) if text not in _IDLE else "":
+    if text not in _IDLE and (whole := meaning(text.strip(" :=\n"))):
         return {whole}
-    return {_SYNONYMS.get(each) or meaning(each) or each for each in words if not each.isdigit()}
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold().replace("non-", "non")
+    words = {*re.findall(r"[^\W_]+", spaced.replace("\\n", " "))} - _IDLE
+    stems = (_SYNONYMS.get(k) or meaning(k) or re.sub(r"(?<=\w{4})s$", "", k) for k in words)
+    return {each for each in stems if not each.isdigit()}
+
+
+def label_of(variable: Variable) -> set[str]:
+    """What a reader of the output takes it for."""
+    return words_in(variable.caption[-80:]) or words_in(variable.holder or "")
 
 
 def title_of(variable: Variable) -> set[str]:
     """What its author calls it."""
-    return words_in(variable.caption[-60:]) | words_in(variable.holder or "")
+    return words_in(variable.caption[-80:]) | words_in(variable.holder or "")
 
 
 def words_of(variable: Variable) -> set[str]:

@@ -1,0 +1,128 @@
+"""What Python shows under a name must be what R has under that name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from harness.values.forms import Fitted
+from harness.values.pairing.by_value.holding import Holding
+from harness.values.pairing.by_value.lining_up import LinedUp, is_rounding, lined_up
+from harness.values.pairing.by_value.matches import Match
+from harness.values.pairing.by_value.neighbours import Neighbours
+from harness.values.pairing.by_value.pieces import Piece
+from harness.values.pairing.by_value.vocabulary import INTERVAL, meaning, meaning_of_caption
+
+_MOST_PIECES = 60  # of a value, whose names are looked at
+
+
+@dataclass(frozen=True)
+class _Titled:
+    """Numbers that Python shows under one of the usual names."""
+
+    name: str  # of the value
+    piece: Piece
+    means: str
+
+
+class Captions:
+    def __init__(self, neighbours: Neighbours) -> None:
+        self._neighbours = neighbours
+        self._search = neighbours.search
+        self._python = neighbours.python.variables
+        shown = [k for k in self._search.shelf.names if self._python[k].is_shown]
+        shown.sort(key=lambda each: self._python[each].turn)
+        self._titled: dict[str, list[_Titled]] = {}
+        for name, following in zip(shown, [*shown[1:], None], strict=False):
+            for each in self._titles(name, following):
+                self._titled.setdefault(each.means, []).append(each)
+
+    def _titles(self, name: str, following: str | None) -> Iterator[_Titled]:
+        variable = self._python[name]
+        pieces = [k for k in self._search.shelf.pieces(name) if k.numbers is not None]
+        if isinstance(variable.value, Fitted) or not 0 < len(pieces) <= _MOST_PIECES:
+            return
+        yield from (_Titled(name, k, meaning(k.name)) for k in pieces if meaning(k.name))
+        means = meaning_of_caption(variable.caption) or (
+            "" if variable.caption.strip() else meaning(variable.holder or "")
+        )
+        whole = [each for each in pieces if not each.path]
+        if not (means and whole):
+            return
+        is_half = means == INTERVAL and whole[0].array.size == 1
+        if not is_half:
+            yield _Titled(name, whole[0], means)
+        elif following and self._python[following].shown_line == variable.shown_line:
+            yield _Titled(name, whole[0], "conf.low")
+            yield from (
+                _Titled(following, k, "conf.high") for k in self._search.shelf.pieces(following)[:1]
+            )
+
+    def objection(self, match: Match) -> tuple[Match, bool] | None:
+        """A part of R's result that Python shows otherwise; and whether it is plainly that part."""
+        if not self._titled:
+            return None
+        search = self._search
+        descendants = {
+            each for name, _ in match.places() for each in (name, *search.shelf.descendants(name))
+        }
+        gap = self._neighbours.gap(match.name)
+        terms = search.matcher.comparer.terms(match.name, match.partner)
+        for ours, means in _parts(search.matcher.ways(match.name)):
+            near = [
+                each
+                for each in self._titled.get(means, ())
+                if (each.name in descendants or self._neighbours.is_in(gap, each.name))
+                and set(search.takers.get(each.name, {}).values()) <= {match.name}
+            ]
+            lined = [(k, found) for k in near if (found := lined_up(ours, k.piece, terms))]
+            is_shown = any(k.is_equal or is_rounding(k.r, k.python) for _, k in lined)
+            is_a_fit = self._python[match.partner].is_shown and isinstance(
+                self._python[match.partner].value, Fitted
+            )
+            if lined and not is_shown and not (is_a_fit and self._has(match, ours)):
+                each, found = min(lined, key=lambda both: both[0].name not in descendants)
+                is_plain = each.name in descendants or len(lined) == 1
+                if each.name in descendants or not self._is_shown_unnamed(ours, match):
+                    return _with(match, each.name, found), is_plain
+        return None
+
+    def _has(self, match: Match, ours: Piece) -> bool:
+        """The object that Python shows has that part, and so shows it too."""
+        terms = self._search.matcher.comparer.terms(match.name, match.partner)
+        pieces = self._search.shelf.pieces(match.partner)
+        is_test = self._search.matcher.is_test(match.name) and meaning(ours.name) == INTERVAL
+        own = (
+            each for each in pieces if not (each.is_extra and (is_test or ours.name == "median"))
+        )
+        return any((found := lined_up(ours, each, terms)) and found.is_equal for each in own)
+
+    def _is_shown_unnamed(self, ours: Piece, match: Match) -> bool:
+        lined = match.holding.lined if match.holding else []
+        homes = [
+            match.holding.elsewhere.get(each, match.partner)
+            for each in lined
+            if match.holding and each.ours.path == ours.path and not each.theirs.is_extra
+        ]
+        return any(self._python[each].is_shown for each in homes)
+
+
+def _parts(ways: list[list[Piece]]) -> Iterator[tuple[Piece, str]]:
+    pieces = next(iter(ways), [])
+    for piece in pieces if len(pieces) <= _MOST_PIECES else ():
+        means = meaning(piece.name)
+        if means and piece.numbers is not None and np.isfinite(piece.numbers).any():
+            yield piece, means
+        if means == INTERVAL and piece.array.size == 2:
+            yield piece.element(0), "conf.low"
+            yield piece.element(1), "conf.high"
+
+
+def _with(match: Match, other: str, lined: LinedUp) -> Match:
+    """With that part in the place of the one that had paired."""
+    earlier = match.holding or Holding(match.partner)
+    kept = [each for each in earlier.lined if each.ours.path != lined.ours.path]
+    missing = [each for each in earlier.missing if each.path != lined.ours.path]
+    elsewhere = {**earlier.elsewhere, lined: other}
+    holding = Holding(match.partner, [lined, *kept], missing, elsewhere)
+    return replace(match, is_equal=False, holding=holding, whole=None, how="caption")
