@@ -62,6 +62,8 @@ class Flow:
         self._bindings: dict[int, dict[str, Sighting]] = defaultdict(dict)  # by scope
         self._callers: dict[int, _Begun] = {}  # by scope
         self._steps: dict[int, Site] = {}  # the statement that is running, by scope
+        self._heading = ""  # those of the statement before, if it showed nothing else
+        self._is_all_text = True
         self._first_shown: dict[str, Site] = {}  # by statement
         self._said = ""  # the texts that the running statement has shown so far
         self._touched: list[Sighting] = []
@@ -118,7 +120,8 @@ class Flow:
         self._touched += begun.inputs
         self.begun[number] = self._last = begun
         if site.role == "step":
-            self._said = ""
+            self._heading = self._said if self._is_all_text else ""
+            self._said, self._is_all_text = "", True
             self._steps[site.scope] = site
         if site.scope == 0 and site.role == "step":
             self._top = begun
@@ -190,6 +193,9 @@ class Flow:
         caption = f"{self._said} {site.caption}".strip()
         if (text := text_of(event.value)) is not None:
             self._said = f"{caption} {text}"[-200:]
+        else:
+            self._is_all_text = False
+            caption = caption or self._heading
         scope = self._scope_of(site.variable, site.scope)
         held = self._bindings[scope].get(site.variable) if site.role == "show" else None
         if held and held.is_counter:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harness.values.forms import Fitted
-from harness.values.pairing.by_value.holding import Holding
+from harness.values.forms import Array, Fitted, Kind
 from harness.values.pairing.by_value.lining_up import LinedUp, is_rounding, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
 from harness.values.pairing.by_value.pieces import Piece
-from harness.values.pairing.by_value.vocabulary import INTERVAL, meaning, meaning_of_caption
+from harness.values.pairing.by_value.vocabulary import INTERVAL, key_of, meaning, meaning_of_caption
+from python_impl.arrays import Floats
 
 _MOST_PIECES = 60  # of a value, whose names are looked at
 
@@ -36,13 +36,27 @@ class Captions:
         for name, following in zip(shown, [*shown[1:], None], strict=False):
             for each in self._titles(name, following):
                 self._titled.setdefault(each.means, []).append(each)
+        for titled in self._titled.values():
+            titled += self._of_loops(titled)
+
+    def _of_loops(self, titled: list[_Titled]) -> list[_Titled]:
+        """The numbers that one place shows in its passes, as a vector."""
+        passes: dict[tuple[int | None, str], list[_Titled]] = {}
+        for each in (k for k in titled if k.piece.array.size == 1):
+            variable = self._python[each.name]
+            passes.setdefault((variable.shown_line, variable.code), []).append(each)
+        return [
+            replace(own[0], piece=Piece(Array.of(Kind.NUMBER, _joined(own))))
+            for own in passes.values()
+            if len(own) > 1
+        ]
 
     def _titles(self, name: str, following: str | None) -> Iterator[_Titled]:
         variable = self._python[name]
-        pieces = [k for k in self._search.shelf.pieces(name) if k.numbers is not None]
+        pieces = [k for k in self._search.shelf.pieces(name) if k.array.kind is Kind.NUMBER]
         if isinstance(variable.value, Fitted) or not 0 < len(pieces) <= _MOST_PIECES:
             return
-        yield from (_Titled(name, k, meaning(k.name)) for k in pieces if meaning(k.name))
+        yield from (_Titled(name, k, _sense(k.name)) for k in pieces if _sense(k.name))
         means = meaning_of_caption(variable.caption) or (
             "" if variable.caption.strip() else meaning(variable.holder or "")
         )
@@ -80,11 +94,12 @@ class Captions:
             is_a_fit = self._python[match.partner].is_shown and isinstance(
                 self._python[match.partner].value, Fitted
             )
-            if lined and not is_shown and not (is_a_fit and self._has(match, ours)):
-                each, found = min(lined, key=lambda both: both[0].name not in descendants)
+            if not lined or is_shown or self._is_shown_unnamed(ours, match):
+                continue
+            if not (is_a_fit and self._has(match, ours)):
+                each, found = min(lined, key=lambda k: (k[0].name not in descendants, _gap(k[1])))
                 is_plain = each.name in descendants or len(lined) == 1
-                if each.name in descendants or not self._is_shown_unnamed(ours, match):
-                    return _with(match, each.name, found), is_plain
+                return match.with_piece(each.name, found), is_plain
         return None
 
     def _has(self, match: Match, ours: Piece) -> bool:
@@ -98,31 +113,43 @@ class Captions:
         return any((found := lined_up(ours, each, terms)) and found.is_equal for each in own)
 
     def _is_shown_unnamed(self, ours: Piece, match: Match) -> bool:
-        lined = match.holding.lined if match.holding else []
+        """Python shows the equal too, under a name of its own or none."""
+        holding = match.holding
+        if holding is None:
+            theirs = self._python[match.partner]
+            return theirs.is_shown and not isinstance(theirs.value, Fitted)
         homes = [
-            match.holding.elsewhere.get(each, match.partner)
-            for each in lined
-            if match.holding and each.ours.path == ours.path and not each.theirs.is_extra
+            holding.elsewhere.get(each, match.partner)
+            for each in holding.lined
+            if ours.path.startswith(each.ours.path) and not each.theirs.is_extra
         ]
         return any(self._python[each].is_shown for each in homes)
+
+
+def _gap(lined: LinedUp) -> float:
+    ours, theirs = (each.readings[Kind.NUMBER] for each in (lined.r, lined.python))
+    return float(np.nansum(np.abs(ours - theirs)))
+
+
+def _joined(titled: list[_Titled]) -> Floats:
+    return np.concatenate([k.piece.numbers for k in titled if k.piece.numbers is not None])
+
+
+def _sense(name: str) -> str:
+    return meaning(name) or (key_of(name) if name and not name.isdigit() else "")
 
 
 def _parts(ways: list[list[Piece]]) -> Iterator[tuple[Piece, str]]:
     pieces = next(iter(ways), [])
     for piece in pieces if len(pieces) <= _MOST_PIECES else ():
         means = meaning(piece.name)
-        if means and piece.numbers is not None and np.isfinite(piece.numbers).any():
+        if piece.array.kind is not Kind.NUMBER:
+            continue
+        if means and np.isfinite(piece.array.readings[Kind.NUMBER]).any():
             yield piece, means
+        if len(pieces) == 1 and not piece.name and 1 < len(piece.keys or ()) <= _MOST_PIECES:
+            elements = map(piece.element, range(piece.array.size))
+            yield from ((each, _sense(each.name)) for each in elements)
         if means == INTERVAL and piece.array.size == 2:
             yield piece.element(0), "conf.low"
             yield piece.element(1), "conf.high"
-
-
-def _with(match: Match, other: str, lined: LinedUp) -> Match:
-    """With that part in the place of the one that had paired."""
-    earlier = match.holding or Holding(match.partner)
-    kept = [each for each in earlier.lined if each.ours.path != lined.ours.path]
-    missing = [each for each in earlier.missing if each.path != lined.ours.path]
-    elsewhere = {**earlier.elsewhere, lined: other}
-    holding = Holding(match.partner, [lined, *kept], missing, elsewhere)
-    return replace(match, is_equal=False, holding=holding, whole=None, how="caption")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from harness.values.forms import Fitted
-from harness.values.pairing.by_value.holding import Holding
 from harness.values.pairing.by_value.lining_up import LinedUp, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
@@ -86,12 +85,7 @@ def _swapped(first: _Labelled, second: _Labelled, neighbours: Neighbours) -> Mat
         return neighbours.like(match.name, second.home) if first.home != second.home else None
     terms = neighbours.matcher.comparer.terms(match.name, second.home)
     lined = lined_up(first.lined.ours, second.lined.theirs, terms)
-    if lined is None:
-        return None
-    others = [each for each in match.holding.lined if each is not first.lined]
-    elsewhere = {**match.holding.elsewhere, lined: second.home}
-    holding = Holding(match.partner, [lined, *others], match.holding.missing, elsewhere)
-    return replace(match, is_equal=lined.is_equal, holding=holding)
+    return match.with_piece(second.home, lined) if lined else None
 
 
 def _words(first: _Labelled, second: _Labelled, neighbours: Neighbours) -> list[set[str]]:

@@ -8,7 +8,7 @@ from harness.values.equality.elements import are_whole
 from harness.values.equality.models import shared_parts
 from harness.values.forms import Array, Fitted, Frame, Steps, Value, described
 from harness.values.pairing.by_value.holding import Holding, held, in_turn
-from harness.values.pairing.by_value.lining_up import digits_in
+from harness.values.pairing.by_value.lining_up import LinedUp, digits_in
 from harness.values.pairing.by_value.pieces import Piece, is_table_of_tests, ways_of
 from harness.values.pairing.by_value.shelf import Shelf
 from harness.values.pairing.by_value.vocabulary import P_VALUE, STATISTIC
@@ -38,6 +38,18 @@ class Match:
         assert self.whole is not None
         pieces = next(iter(ways_of(self.whole.r.value)), []) if self.is_equal else []
         return sum(digits_in(each.array) for each in pieces[:20])
+
+    def with_piece(self, other: str, lined: LinedUp) -> "Match":
+        """With that piece, of that value of Python's, in the place of the one that had paired."""
+        earlier = self.holding or Holding(self.partner)
+        kept = [each for each in earlier.lined if each.ours.path != lined.ours.path]
+        missing = [each for each in earlier.missing if each.path != lined.ours.path]
+        holding = Holding(
+            self.partner, [lined, *kept], missing, {**earlier.elsewhere, lined: other}
+        )
+        return replace(
+            self, is_equal=holding.is_complete, holding=holding, whole=None, how="caption"
+        )
 
     def places(self) -> list[tuple[str, str]]:
         """Python's values and the paths in them."""

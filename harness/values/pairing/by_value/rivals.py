@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.values.forms import Array, Fitted
-from harness.values.pairing.by_value.lining_up import is_rounding
+from harness.values.pairing.by_value.lining_up import is_rounding, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
 from harness.values.pairing.by_value.vocabulary import label_of, words_in, words_of
@@ -22,6 +22,8 @@ class Rival(NamedTuple):
 def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | None:
     if _is_beyond_doubt(match, neighbours):
         return None
+    if spoilt := _with_a_spoilt_piece(match, neighbours, free):
+        return Rival(spoilt, True)
     search = neighbours.search
     python = search.python.variables
     homes = _unshown_homes(match, neighbours) or [match.partner]
@@ -46,6 +48,33 @@ def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | N
     return max(rivals, key=lambda each: (each.is_plain, neighbours.signs(each.match)), default=None)
 
 
+def _with_a_spoilt_piece(match: Match, neighbours: Neighbours, free: list[str]) -> Match | None:
+    """Of several numbers, Python holds one back and shows another that it has made of it."""
+    holding = match.holding
+    python = neighbours.python.variables
+    shelf = neighbours.search.shelf
+    for each in holding.lined if holding and len(holding.lined) > 1 else ():
+        assert holding is not None
+        home = holding.elsewhere.get(each, match.partner)
+        if not each.ours.is_needed or each.theirs.path or python[home].is_shown:
+            continue
+        for other in (k for k in shelf.children[home] if k in free and python[k].is_shown):
+            terms = neighbours.matcher.comparer.terms(match.name, other)
+            found = (lined_up(each.ours, k, terms) for k in shelf.pieces(other) if not k.path)
+            lined = next(filter(None, found), None)
+            if lined and list(python[other].inputs) == [home] and not lined.python.is_logical:
+                return (
+                    None if is_rounding(lined.r, lined.python) else match.with_piece(other, lined)
+                )
+    return None
+
+
+def _is_shown_again(other: str, neighbours: Neighbours) -> bool:
+    variable = neighbours.python.variables[other]
+    is_plain = not variable.holder and variable.code.isidentifier()
+    return is_plain and any(each in neighbours.search.claimed for each in variable.inputs)
+
+
 def _weighed(match: Match, found: Match, homes: list[str], neighbours: Neighbours) -> list[Rival]:
     """No rival, if too little speaks for it."""
     python = neighbours.python.variables
@@ -56,7 +85,8 @@ def _weighed(match: Match, found: Match, homes: list[str], neighbours: Neighbour
         sources = {each for each in python[other].inputs if python[each].is_evidence}
         is_plain = python[other].holder == theirs.holder or sources <= {*homes, *descendants}
         return [Rival(found, is_plain and (signs > 0 or not isinstance(theirs.value, Fitted)))]
-    if theirs.fate is Fate.KEPT:  # Python shows something there, and has forgotten this.
+    is_forgotten = theirs.fate is Fate.KEPT or _is_shown_again(other, neighbours)
+    if is_forgotten and not theirs.is_shown:
         return [Rival(found, False)]
     if other in descendants:
         return [Rival(found, False)] if signs > 0 else []
@@ -70,8 +100,10 @@ def _is_named_for(match: Match, other: str, homes: list[str], neighbours: Neighb
     python = neighbours.python.variables
     ours = neighbours.r.variables[match.name]
     caption = words_in(python[other].caption)
-    if not caption or python[homes[0]].is_shown:
+    if not caption:
         return False
+    if python[homes[0]].is_shown:  # It has the equal somewhere in a table or a summary.
+        return caption == words_in(ours.caption)
     names = [label_of(ours), *(words_in(python[each].holder or "") for each in homes)]
     is_in_place = neighbours.is_in(neighbours.gap(match.name), other)
     return caption in names or (is_in_place and bool(caption & (names[0] or words_of(ours))))
@@ -112,10 +144,12 @@ def _is_shown_in_pieces(match: Match, neighbours: Neighbours) -> bool:
     python = neighbours.python.variables
     pieces = next(iter(neighbours.matcher.ways(match.name)), [])
     needed = [each.numbers for each in pieces if each.is_needed]
+    if sum(each.array.size for each in pieces if each.is_needed) > 4:
+        return False
     homes = _unshown_homes(match, neighbours)
     made = [k for home in homes for k in shelf.descendants(home) if python[k].is_shown]
     shown = [k.numbers for each in made[:200] for k in shelf.pieces(each) if k.numbers is not None]
-    if not (needed and shown) or any(each is None or len(each) > 200 for each in needed):
+    if not (needed and shown) or any(each is None for each in needed):
         return False
     numbers = np.concatenate([each[:2000] for each in shown])
     return all(
@@ -135,7 +169,7 @@ def _instead(
         apart = set(descendants) - {other, *matcher.shelf.descendants(other)}
         is_put_to_use = any(python[each].is_shown for each in apart)
         is_its_like = getattr(python[other].value, "family", "") and python[other].is_shown
-        if is_put_to_use or not is_its_like:
+        if not is_its_like or (is_put_to_use and not _is_shown_again(other, neighbours)):
             return None
     found = neighbours.like(match.name, other)
     return None if found and found.holding and found.holding.lacking else found

@@ -95,6 +95,10 @@ class Search:
         theirs = self.python.variables[other]
         if directly and not self.is_at_hand(other):
             return False
+        ours = self.r.variables[name]
+        is_a_stage = ours.goes_on or ours.view or not ours.is_evidence
+        if theirs.goes_on and not (theirs.is_shown or is_a_stage or self._is_only_rounded(other)):
+            return False
         # Where both sides round alike for show, what is shown decides.
         roundings = set(self.r.variables[name].roundings)
         rounded = (self.python.variables[each] for each in self.shelf.children[other])
@@ -102,6 +106,10 @@ class Search:
             each.is_shown and each.line == theirs.shown_line and roundings & set(each.roundings)
             for each in rounded
         )
+
+    def _is_only_rounded(self, other: str) -> bool:
+        later = (self.python.variables[each] for each in self.shelf.children[other])
+        return any(each.holder == self.python.holder(other) and each.roundings for each in later)
 
     def _equal(self, name: str, other: str, way: list[Piece]) -> Match | None:
         matcher = self.matcher

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from harness.values.forms import NULL, Value, text_of
 from harness.values.pairing.pairs import Pair
-from harness.values.workspace import Variable, Workspace
+from harness.values.workspace import Named, Variable, Workspace
 
 
 def said_by(value: Value) -> str | None:
@@ -43,7 +43,8 @@ def said_instead(
     """Python shows a text that R's script has too, and that R did not show."""
     unsaid = {_words(each.name): each for each in r.unsaid}
     for other, theirs in python.variables.items():
-        named = unsaid.get(said_by(theirs.value) or "")
+        said = said_by(theirs.value) or ""
+        named = unsaid.get(said) or _under_its_caption(said, theirs, r, open_names)
         if named is None or not theirs.is_shown or other in taken or len(named.name) < 2:
             continue
         near = open_names
@@ -56,3 +57,12 @@ def said_instead(
         elif named.why.startswith(("cat(", "print(", "writeLines(")):
             ours = Variable(NULL, named.line, named.why, holder="")
             yield Pair(named.why, other, ours, theirs, named.why, how="neighbours")
+
+
+def _under_its_caption(said: str, theirs: Variable, r: Workspace, names: list[str]) -> Named | None:
+    """As in "Best model: small", where R's script knows that word and has shown another."""
+    caption = _words(theirs.caption)
+    for each in (r.variables[name] for name in names if said and caption):
+        if _words(each.caption) == caption and any(said in _words(k) for k in r.listing.lines):
+            return Named(said, each.statement, each.line)
+    return None

@@ -21,8 +21,8 @@ _MEANINGS = {
     "df": r"df|dof|parameter|degrees?offreedom",
     "sumsq": r"sumsq|ss",
     "meansq": r"meansq|ms",
-    "conf.low": r"conflow|25ci|\[0025|lower(cl|ci)?|lwr|cilow(er)?",
-    "conf.high": r"confhigh|0975\]|upper(cl|ci)?|upr|ci(high|upper)",
+    "conf.low": r"conflow|25ci|\[0025|lo|low|lower(cl|ci|95%?|bound|limit)?|lwr|lcl|cilow(er)?",
+    "conf.high": r"confhigh|0975\]|hi|high|upper(cl|ci|95%?|bound|limit)?|upr|ucl|ci(high|upper)",
     INTERVAL: r"(95%)?(confint|ci|confidenceinterval)(95%?)?",
     "n": r"n|count|freq|size",
     "mean": r"mean|avg|average",
@@ -94,7 +94,8 @@ def label_of(variable: Variable) -> set[str]:
 
 def title_of(variable: Variable) -> set[str]:
     """What its author calls it."""
-    return words_in(variable.caption[-80:]) | words_in(variable.holder or "")
+    name = variable.holder or (variable.code if variable.code.isidentifier() else "")
+    return words_in(variable.caption[-80:]) | words_in(name)
 
 
 def words_of(variable: Variable) -> set[str]:
