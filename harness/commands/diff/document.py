@@ -91,6 +91,8 @@ def _first(value: ValueEntry, summary: DiffSummary) -> Iterator[str]:
             "They are close, as when two fitting routines stop at different points. If that is "
             f"close enough, add --tolerance {needed:g}"
         )
+    if value["python_sources"] and not difference["cause"]:
+        yield f"Python's is made of {listed(value['python_sources'])}."
     if value["drew_random_numbers"]:
         yield (
             "R drew random numbers on that line. Python gets the same ones only from "

@@ -15,6 +15,7 @@ from harness.values.pairing.pairs import Pair
 from harness.values.paths import part_text
 from harness.values.workspace import Workspace
 
+MOST_SOURCES = 5
 CLOSE = 1e-3  # a relative difference that two routines which iterate may leave between them
 
 
@@ -54,6 +55,7 @@ def value_entry(pair: Pair, findings: Findings, r: Workspace, python: Workspace)
         python_line=python_line,
         r_place=r.listing.place(r_line) if r_line else None,
         python_place=python.listing.place(python_line) if python_line else None,
+        python_sources=_sources(pair, python) if first else [],
         is_result=pair.r.is_result,
         paired_by=pair.how,
         allowance=pair.allowance or None,
@@ -68,6 +70,14 @@ def value_entry(pair: Pair, findings: Findings, r: Workspace, python: Workspace)
         drew_random_numbers=pair.r.drew,
         difference=_difference(pair, findings, r) if findings.differences else None,
     )
+
+
+def _sources(pair: Pair, python: Workspace) -> list[str]:
+    """The nearest values that Python's was made of, with their places."""
+    names = python.ancestors(pair.python_name) if pair.python_name in python.variables else []
+    own = [python.variables[each] for each in names if python.variables[each].holder]
+    places = (f"{k.holder} ({python.listing.place(k.line)})" for k in own if k.line)
+    return list(dict.fromkeys(places))[:MOST_SOURCES]
 
 
 def _difference(pair: Pair, findings: Findings, r: Workspace) -> DifferenceEntry:

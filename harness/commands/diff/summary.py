@@ -36,6 +36,7 @@ class ValueEntry(TypedDict):
     python_line: int | None  # in the side's listing
     r_place: str | None  # the same in words, with the chunk or the cell
     python_place: str | None
+    python_sources: list[str]  # what one that differs was made of, the nearest first
     is_result: bool  # and not a working value
     paired_by: str  # name, given, value, neighbours, caption, part or source
     allowance: str | None  # as for a result that R has rounded

@@ -1,7 +1,7 @@
-"""The line at which a table that differs came to differ."""
+"""The line at which a table or a fit that differs came to differ."""
 
 from harness.values.equality.findings import Difference
-from harness.values.forms import Frame
+from harness.values.forms import Fitted, Frame
 from harness.values.workspace import Variable, Workspace
 
 
@@ -9,6 +9,8 @@ def line_of(
     name: str, variable: Variable, side: Workspace, difference: Difference | None
 ) -> int | None:
     """That of its last assignment, unless that only changed another column."""
+    if difference and difference.part == "$coefficients" and name in side.variables:
+        return _line_of_model(side.variables[name], side)
     if difference is None or name not in side.variables or not isinstance(variable.value, Frame):
         return variable.line
     columns = (
@@ -23,6 +25,15 @@ def line_of(
             break
         current = earlier[0]
     return current.line
+
+
+def _line_of_model(fit: Variable, side: Workspace) -> int | None:
+    """statsmodels has the formula and the data in a model, and fits that in another statement."""
+    models = [side.variables[each] for each in fit.inputs]
+    is_bare = (
+        len(models) == 1 and isinstance(models[0].value, Fitted) and not models[0].value.family
+    )
+    return models[0].line if is_bare and models[0].holder != fit.holder else fit.line
 
 
 def _leaves_them(before: Variable, after: Variable, columns: set[str]) -> bool:

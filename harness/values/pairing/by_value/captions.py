@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.values.forms import Array, Fitted, Kind
-from harness.values.pairing.by_value.lining_up import LinedUp, is_rounding, lined_up
+from harness.values.pairing.by_value.lining_up import is_rounding, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
 from harness.values.pairing.by_value.pieces import Piece
@@ -97,7 +97,9 @@ class Captions:
             if not lined or is_shown or self._is_shown_unnamed(ours, match):
                 continue
             if not (is_a_fit and self._has(match, ours)):
-                each, found = min(lined, key=lambda k: (k[0].name not in descendants, _gap(k[1])))
+                each, found = min(
+                    lined, key=lambda k: (k[0].name not in descendants, k[1].distance)
+                )
                 is_plain = each.name in descendants or len(lined) == 1
                 return match.with_piece(each.name, found), is_plain
         return None
@@ -124,11 +126,6 @@ class Captions:
             if ours.path.startswith(each.ours.path) and not each.theirs.is_extra
         ]
         return any(self._python[each].is_shown for each in homes)
-
-
-def _gap(lined: LinedUp) -> float:
-    ours, theirs = (each.readings[Kind.NUMBER] for each in (lined.r, lined.python))
-    return float(np.nansum(np.abs(ours - theirs)))
 
 
 def _joined(titled: list[_Titled]) -> Floats:

@@ -76,8 +76,10 @@ def held(
         is_spelt_alike = any(key_of(each.name) == key_of(piece.name) for each in named)
         if found is None and not (is_spelt_alike and len(named) == 1):
             found = _first_equal(piece, filter(is_free, others), terms)
-        if found is None and len(firm := [k for k in named if not k.is_extra]) == 1:
-            found = against(piece, firm[0], terms) if is_free(firm[0]) else None
+        firm = [each for each in named if not each.is_extra]
+        if found is None and (len(firm) == 1 or len({each.name for each in firm}) == len(firm)):
+            tried = (against(piece, each, terms) for each in firm if is_free(each))
+            found = min(filter(None, tried), key=lambda each: each.distance, default=None)
         if found is None:
             holding.missing.append(piece)
             continue
@@ -93,7 +95,7 @@ def _in_rs_order(holding: Holding, terms: Terms) -> Holding:
     as_they_are = [
         lined_up(replace(k.ours, labels=None), replace(k.theirs, labels=None), terms) for k in moved
     ]
-    found = [each for each in as_they_are if each and each.ours.numbers is not None]
+    found = [k for k in as_they_are if k and k.ours.numbers is not None and np.ptp(k.ours.numbers)]
     if not found or any(each.is_equal for each in found):
         return holding
     return replace(holding, lined=[found[0], *(k for k in holding.lined if k not in moved)])
@@ -115,7 +117,8 @@ def in_turn(holding: Holding, theirs: Sequence[Piece], terms: Terms) -> Holding:
         return holding
     for cut in dict.fromkeys([lacking[0].cut, "", "column", "row", "element"]):
         whole = [each for each in theirs if not each.is_extra and each.cut != "element"]
-        pool = [k.element(n) for k in whole[:1] for n in range(min(k.array.size, 200))]
+        vectors = [each for each in whole[:1] if each.array.size > 1]
+        pool = [k.element(n) for k in vectors for n in range(min(k.array.size, 200))]
         spare = [
             each
             for each in (pool if cut == "element" else whole)

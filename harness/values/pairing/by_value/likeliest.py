@@ -103,6 +103,7 @@ def _by_signs(likes: Likes, free: list[str], neighbours: Neighbours) -> list[Mat
             leads[match] = scores[match] - min(
                 3 * abs((number + 0.5) / len(likes) - ranks[match.partner]), 1
             )
+            leads[match] -= bool(neighbours.search.takers.get(match.partner))
             of_python[match.partner].append(match)
     return [
         match

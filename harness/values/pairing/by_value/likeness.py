@@ -143,9 +143,11 @@ class Likeness:
             return 1 + 2 * match.is_equal + _signs_in_fits(ours, theirs)
         lined = match.holding.lined
         telling = sum(each.digits >= TELLING for each in match.holding.equal[:4])
-        signs = 2 if match.is_equal else telling + 3 * (match.digits >= TELLING)
+        signs: float = 2 if match.is_equal else telling + 3 * (match.digits >= TELLING)
         signs += isinstance(ours, Fitted) and isinstance(theirs, Fitted)
         signs += any(map(_have_one_name, lined)) + any(map(_share_labels, lined))
+        if len(lined) == 1 and all(map(_is_a_share, (lined[0].r, lined[0].python))):
+            signs += 0.5
         return signs + any(_are_close(k.r, k.python) for k in lined if not k.is_equal)
 
 
@@ -156,6 +158,10 @@ def _have_one_name(lined: LinedUp) -> bool:
 def _share_labels(lined: LinedUp) -> bool:
     ours, theirs = (set(each.keys or ()) for each in (lined.ours, lined.theirs))
     return len(ours) > 1 and 2 * len(ours & theirs) > len(ours)
+
+
+def _is_a_share(array: Array) -> bool:
+    return array.size == 1 and array.kind is Kind.NUMBER and 0 < array.readings[Kind.NUMBER][0] < 1
 
 
 def _signs_in_fits(r: Value, python: Value) -> float:

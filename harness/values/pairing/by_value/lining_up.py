@@ -35,6 +35,13 @@ class LinedUp:
     most_digits: int = 8  # that the rule looks at
 
     @property
+    def distance(self) -> float:
+        if self.r.size != self.python.size or not self.r.kind is self.python.kind is Kind.NUMBER:
+            return math.inf
+        ours, theirs = (each.readings[Kind.NUMBER] for each in (self.r, self.python))
+        return float(np.nansum(np.abs(ours - theirs)))
+
+    @property
     def digits(self) -> float:
         """How unlikely such a match is by chance. One of many elements is the likelier."""
         return max(digits_in(self.r, self.most_digits) - math.log10(self.theirs.among) + 0.5, 0)
@@ -101,7 +108,8 @@ def _by_labels(ours: Piece, theirs: Piece, is_part: bool) -> tuple[Ints, Ints, b
     if not (ours.keys and theirs.keys and ours.labels and theirs.labels):
         return None
     are_numbers = all(map(_NUMBER.fullmatch, [*ours.keys, *theirs.keys]))
-    if are_numbers and not theirs.is_grouped:  # They count rows.
+    are_its_groups = ours.is_grouped and set(ours.keys) == set(theirs.keys) and "0" not in ours.keys
+    if are_numbers and not (theirs.is_grouped or are_its_groups):  # They count rows.
         return None
     places = {key: k for k, key in enumerate(theirs.keys)}
     shared = {k: places[key] for k, key in enumerate(ours.keys) if key in places}

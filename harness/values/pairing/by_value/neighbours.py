@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -78,6 +80,19 @@ class Neighbours(Likeness):
             sources = (self.python.variables[k] for k in each.inputs)
             return any(k.is_shown and k.shown_line == each.shown_line for k in sources)
         return text_of(each.value) is not None
+
+    def shown_as(self, other: str) -> list[str]:
+        """What Python shows under the name of this variable, which it does not show itself."""
+        variable = self.python.variables[other]
+        return [] if variable.is_shown else self._by_caption.get(variable.holder or "", [])
+
+    @cached_property
+    def _by_caption(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self.search.shelf.names:
+            if caption := self.python.variables[name].caption.strip(" :=\n"):
+                found[caption].append(name)
+        return found
 
     def is_echo(self, other: str) -> bool:
         """It only shows a part of what has paired, as `print(test.statistic)` does."""

@@ -274,7 +274,11 @@ def _as_tests(pieces: list[Piece]) -> list[Piece]:
     has_errors = any(meaning(each.name) == "std.error" for each in pieces)
     needed = (ESTIMATE,) if has_errors else (P_VALUE,)
     return [
-        replace(_without_gaps(each), is_needed=meaning(each.name) in needed, has_gaps=True)
+        replace(
+            _without_gaps(each),
+            is_needed=meaning(each.name) in needed or each.name == "diff",
+            has_gaps=True,
+        )
         for each in pieces
     ]
 

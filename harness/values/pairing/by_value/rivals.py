@@ -32,14 +32,15 @@ def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | N
     later = [k for k in descendants if python[k].holder in holders and k not in search.takers]
     gap = neighbours.gap(match.name)
     rivals = []
-    for other in dict.fromkeys([*later, *free]):
+    captioned = [k for home in homes for k in neighbours.shown_as(home)]
+    for other in dict.fromkeys([*later, *captioned, *free]):
         is_kept = search.shelf.is_end(other) and not (
             match.how == "name" or search.is_direct(match)
         )
         is_near = other in descendants or neighbours.is_in(gap, other)
         if other in homes or not (other in later or python[other].is_shown or is_kept):
             continue
-        is_named_so = _is_named_for(match, other, homes, neighbours)
+        is_named_so = other in captioned or _is_named_for(match, other, homes, neighbours)
         found = (is_near or is_named_so) and _instead(match, other, descendants, neighbours)
         if found and not (found.is_equal or _is_rounded_for_show(found, neighbours)):
             rivals += (

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from harness.values.equality.elements import are_whole
-from harness.values.forms import Fitted
+from harness.values.forms import Array, Fitted
 from harness.values.pairing.by_value.holding import Holding, against, held
 from harness.values.pairing.by_value.lining_up import LinedUp, digits_in
 from harness.values.pairing.by_value.matches import Match, Matcher
@@ -44,7 +44,12 @@ class Search:
             if is_result:
                 takers.setdefault(path, match.name)
         is_element = match.holding and all(k.cut == "element" for _, k in match.holding.places())
-        if not (is_element and match.is_equal and size_of(self.shelf.pieces(match.partner)) > 4):
+        is_part = is_element and size_of(self.shelf.pieces(match.partner)) > 4
+        if isinstance(self.python.variables[match.partner].value, Fitted):
+            is_part = isinstance(self.r.variables[match.name].value, Array) and not (
+                self.matcher.is_test(match.name)
+            )
+        if not (is_part and match.is_equal):
             self.claimed.update(name for name, _ in match.places())
         if is_result:
             self._cursor = self.python.variables[match.partner].turn
