@@ -12,7 +12,7 @@ from harness.values.forms import Array, Entries, Fitted, Frame, Index, Kind, Opa
 from harness.values.names import OF_COLUMNS, alike, paired_names
 from harness.values.pairing.by_value.lining_up import are_other_names, digits_in
 from harness.values.pairing.by_value.matches import Match, Matcher
-from harness.values.pairing.by_value.pieces import is_table_of_tests
+from harness.values.pairing.by_value.table_ways import is_table_of_tests
 from harness.values.pairing.pairs import Pair
 from harness.values.workspace import Fate, Workspace
 

@@ -250,3 +250,60 @@ def test_written_tables_are_compared_as_files_and_neither_is_lost():
         if name == "out.csv":
             assert Path("results/from-r-out.csv").read_text().startswith('"","m"')
             assert Path("out.csv").read_text().startswith(",m")
+
+
+FIT = "import statsmodels.formula.api as smf; m = smf.ols('y ~ x', df).fit()\n"
+TEST = "from scipy.stats import ttest_1samp as f; t, p = f(df.x, 2); u, q = f(df.y, 2)\n"
+TABLE = "print(pd.DataFrame(dict(b=m.params, se=m.bse, p=m.pvalues{}, lo=m.conf_int({})[0])))"
+SORTED = "s = df.set_axis(list('abcdefg')).y.sort_values({}); print(s)"
+
+# R's code, a right port, and wrong ones that have R's numbers somewhere.
+SHOWN_OTHERWISE = {
+    "a table beside its fit": (
+        "broom::tidy(lm(y ~ x, d), conf.int = TRUE)",
+        FIT + TABLE.format("", ""),
+        FIT + TABLE.format(" / 2", ""),
+        FIT + TABLE.format("", 0.1),
+    ),
+    "a stale variable": (
+        "t.test(d$x, mu = 2); t.test(d$y, mu = 2)",
+        TEST + "print(t, p); print(u, q)",
+        TEST + "print('p', p); print('p', p)",
+        TEST + "print(t, p); print(u, q / 2)",
+        TEST + "print(f'p = {t}, t = {p}'); print(u, q)",
+        TEST + "print(t, p, 'Degrees of freedom:', len(df)); print(u, q)",
+    ),
+    "a variable that is kept": (
+        "low <- min(d$x); high <- max(d$x); cat('low', low); cat('high', high)",
+        "low, high = min(df.x), max(df.x); print(f'low {low}'); print(f'high {high}')",
+        "low, high = min(df.x), max(df.x); print(f'low {low}'); print(f'high {low}')",
+        "low, high = min(df.x), max(df.x); print(f'high {low}'); print(f'low {high}')",
+    ),
+    "labels from a loop": (
+        "colMeans(d)",
+        "for k, v in zip('xy', df.mean()): print(k, v)",
+        "for k, v in zip('yx', df.mean()): print(k, v)",
+        "s = df.mean(); s.index = ['y', 'x']; print(s)",
+    ),
+    "an order": (
+        "sort(setNames(d$y, letters[1:7]), decreasing = TRUE)",
+        SORTED.format("ascending=False"),
+        SORTED.format(""),
+    ),
+    "an interval": (
+        "cat('95% CI:', t.test(d$x)$conf.int)",
+        TEST + "a, b = f(df.x, 0).confidence_interval(); print(f'95% CI: {a} to {b}')",
+        TEST + "a, b = f(df.x, 0).confidence_interval(); print(f'95% CI: {a} to {a}')",
+    ),
+    "a share": (
+        "cat(round(100 * mean(d$x / d$y), 1))",
+        "print(f'{(df.x / df.y).mean():.1%}')",
+        "print(f'{(df.x / df.y).mean():.1f}%')",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SHOWN_OTHERWISE)
+def test_what_python_shows_decides_over_what_it_has(kind):
+    r, *ports = SHOWN_OTHERWISE[kind]
+    assert verdicts(r, *ports) == ["agree"] + ["disagree"] * (len(ports) - 1)

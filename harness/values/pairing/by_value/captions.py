@@ -82,7 +82,8 @@ class Captions:
         }
         gap = self._neighbours.gap(match.name)
         terms = search.matcher.comparer.terms(match.name, match.partner)
-        for ours, means in _parts(search.matcher.ways(match.name)):
+        own = meaning_of_caption(search.r.variables[match.name].caption)
+        for ours, means in _parts(search.matcher.ways(match.name), own):
             near = [
                 each
                 for each in self._titled.get(means, ())
@@ -136,10 +137,11 @@ def _sense(name: str) -> str:
     return meaning(name) or (key_of(name) if name and not name.isdigit() else "")
 
 
-def _parts(ways: list[list[Piece]]) -> Iterator[tuple[Piece, str]]:
+def _parts(ways: list[list[Piece]], own: str) -> Iterator[tuple[Piece, str]]:
+    """Each with its meaning. `own` is that of the whole."""
     pieces = next(iter(ways), [])
     for piece in pieces if len(pieces) <= _MOST_PIECES else ():
-        means = meaning(piece.name)
+        means = meaning(piece.name) if piece.path else own
         if piece.array.kind is not Kind.NUMBER:
             continue
         if means and np.isfinite(piece.array.readings[Kind.NUMBER]).any():

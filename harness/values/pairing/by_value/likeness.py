@@ -8,8 +8,9 @@ from harness.values.forms import Array, Fitted, Frame, Kind, Value
 from harness.values.pairing.by_value.holding import Holding, against
 from harness.values.pairing.by_value.lining_up import LinedUp
 from harness.values.pairing.by_value.matches import Match
-from harness.values.pairing.by_value.pieces import is_table_of_tests, size_of
+from harness.values.pairing.by_value.pieces import size_of
 from harness.values.pairing.by_value.search import TELLING, Search
+from harness.values.pairing.by_value.table_ways import is_table_of_tests
 from harness.values.pairing.by_value.vocabulary import (
     P_VALUE,
     STATISTIC,
@@ -94,7 +95,7 @@ class Likeness:
     def _as_its_p_value(self, name: str, other: str) -> Match | None:
         """A test that Python has worked out by hand."""
         pieces = self._search.shelf.pieces(other)
-        is_called_so = P_VALUE in title_of(self._python[other]) and size_of(pieces) == 1
+        is_called_so = P_VALUE in words_of(self._python[other]) and size_of(pieces) == 1
         if not (self._matcher.is_test(name) and is_called_so):
             return None
         first = self._matcher.ways(name)[0]

@@ -12,7 +12,7 @@ from harness.values.equality.near_zero import names_a_tail
 from harness.values.equality.rules import Rule
 from harness.values.forms import Array, Kind, counted, texts
 from harness.values.pairing.by_value.pieces import Piece
-from harness.values.pairing.by_value.vocabulary import key_of, meaning
+from harness.values.pairing.by_value.vocabulary import P_VALUE, STATISTIC, key_of, meaning
 from harness.values.pairing.comparing import Terms
 from harness.values.terms import are_other_levels
 from python_impl.arrays import Floats, Ints
@@ -189,7 +189,8 @@ def rounding_of(r: Floats, ours: Piece, terms: Terms) -> tuple[Floats | float, s
     if ours.unit:
         return ours.unit, counted(max(round(-np.log10(ours.unit)), 0), "decimal")
     fitting = []
-    is_of_tests = ours.has_gaps and ours.numbers is not None and not are_whole(ours.numbers)
+    is_of_tests = ours.has_gaps and meaning(ours.name) in (STATISTIC, P_VALUE)
+    is_of_tests &= ours.numbers is not None and not are_whole(ours.numbers)
     for way, count in terms.roundings or (_OF_PACKAGES if is_of_tests else ()):
         with np.errstate(all="ignore"):
             leading = np.floor(np.log10(np.abs(np.where(r == 0, 1e-300, r))))

@@ -9,9 +9,11 @@ from harness.values.equality.models import shared_parts
 from harness.values.forms import Array, Fitted, Frame, Steps, Value, described
 from harness.values.pairing.by_value.holding import Holding, held, in_turn
 from harness.values.pairing.by_value.lining_up import LinedUp, digits_in
-from harness.values.pairing.by_value.pieces import Piece, is_table_of_tests, ways_of
+from harness.values.pairing.by_value.pieces import Piece
 from harness.values.pairing.by_value.shelf import Shelf
+from harness.values.pairing.by_value.table_ways import is_table_of_tests
 from harness.values.pairing.by_value.vocabulary import P_VALUE, STATISTIC
+from harness.values.pairing.by_value.ways import ways_of
 from harness.values.pairing.comparing import Comparer
 from harness.values.pairing.pairs import Pair, Sides, whole_pair
 from harness.values.workspace import Fate

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.values.forms import Array, Fitted
-from harness.values.pairing.by_value.lining_up import is_rounding, lined_up
+from harness.values.pairing.by_value.lining_up import LinedUp, is_rounding, lined_up
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
 from harness.values.pairing.by_value.vocabulary import label_of, words_in, words_of
@@ -56,8 +56,8 @@ def _with_a_spoilt_piece(match: Match, neighbours: Neighbours, free: list[str]) 
     shelf = neighbours.search.shelf
     for each in holding.lined if holding and len(holding.lined) > 1 else ():
         assert holding is not None
-        home = holding.elsewhere.get(each, match.partner)
-        if not each.ours.is_needed or each.theirs.path or python[home].is_shown:
+        home = _holder_of(each, holding.elsewhere.get(each, match.partner), neighbours)
+        if home is None or not each.ours.is_needed or python[home].is_shown:
             continue
         for other in (k for k in shelf.children[home] if k in free and python[k].is_shown):
             terms = neighbours.matcher.comparer.terms(match.name, other)
@@ -67,6 +67,22 @@ def _with_a_spoilt_piece(match: Match, neighbours: Neighbours, free: list[str]) 
                 return (
                     None if is_rounding(lined.r, lined.python) else match.with_piece(other, lined)
                 )
+    return None
+
+
+def _holder_of(lined: LinedUp, home: str, neighbours: Neighbours) -> str | None:
+    """The value that is just this piece: its home, or one that was unpacked from that."""
+    shelf = neighbours.search.shelf
+    if not lined.theirs.path:
+        return home
+    for each in () if neighbours.python.variables[home].is_shown else shelf.children[home]:
+        numbers = [k.numbers for k in shelf.pieces(each) if not k.path and k.numbers is not None]
+        if (
+            numbers
+            and lined.theirs.numbers is not None
+            and np.array_equal(numbers[0], lined.theirs.numbers)
+        ):
+            return each
     return None
 
 

@@ -122,9 +122,8 @@ class Search:
             match = matcher.as_a_whole(name, other)
             return match if match and match.is_equal else None
         terms = matcher.comparer.terms(name, other)
-        first = matcher.ways(name)[0]
         pieces = matcher.pieces(name, other)
-        if way is not first and held(first, other, pieces, terms).differs:
+        if way is not matcher.ways(name)[0] and self._differs_whole(name, other, terms):
             return None
         holding = held(way, other, pieces, terms, lambda k: self._is_free(name, other, k))
         needed = [each for each in way if each.is_needed] or way
@@ -135,6 +134,11 @@ class Search:
             not holding.differs and matcher.is_glance(name, holding)
         )
         return Match(name, other, True, holding) if is_complete else None
+
+    def _differs_whole(self, name: str, other: str, terms: Terms) -> bool:
+        """Then it does not help that their elements are equal in some other way."""
+        first = self.matcher.ways(name)[0]
+        return held(first, other, self.matcher.pieces(name, other), terms).differs
 
     def _is_amended(self, holding: Holding) -> bool:
         """A test whose p-value Python may go on to halve."""
@@ -172,7 +176,18 @@ class Search:
                 holding.lined.append(found)
             elif piece.is_needed and len(holding.missing) > 3:
                 break
+        for home in set(holding.elsewhere.values()):
+            self._add_namesakes(holding, home, terms)
         return self._in_order(holding)
+
+    def _add_namesakes(self, holding: Holding, home: str, terms: Terms) -> None:
+        """A value that holds one of the pieces may hold others of them, and differ in those."""
+        named = [each for each in holding.missing if each.name]
+        for each in held(named, home, self.shelf.pieces(home), terms).lined:
+            if not each.is_equal:
+                holding.missing.remove(each.ours)
+                holding.lined.append(each)
+                holding.elsewhere[each] = home
 
     def _elsewhere(
         self, name: str, piece: Piece, holding: Holding, terms: Terms, among: set[str] | None = None
@@ -189,6 +204,8 @@ class Search:
         for other in sorted(others, key=nearness)[:_MOST_TRIED]:
             is_near = any(abs(self._line(other) - each) <= 2 for each in lines)
             if digits_in(piece.array) < TELLING and not (is_near and self.shelf.is_end(other)):
+                continue
+            if piece.cut == "element" and self._differs_whole(name, other, terms):
                 continue
             free = [k for k in self.shelf.pieces(other) if (other, k.path) not in used]
             found = held([piece], other, free, terms, lambda k, o=other: self._is_free(name, o, k))  # type: ignore[misc]

@@ -7,7 +7,8 @@ import numpy as np
 
 from harness.values.forms import Fitted, Kind, Opaque, Value
 from harness.values.pairing.by_value.holding import reach
-from harness.values.pairing.by_value.pieces import MOST_LABELS, Piece, all_pieces
+from harness.values.pairing.by_value.pieces import MOST_LABELS, Piece
+from harness.values.pairing.by_value.ways import all_pieces
 from harness.values.pairing.comparing import Terms
 from harness.values.workspace import Fate, Workspace
 

@@ -21,8 +21,10 @@ _MEANINGS = {
     "df": r"df|dof|parameter|degrees?offreedom",
     "sumsq": r"sumsq|ss",
     "meansq": r"meansq|ms",
-    "conf.low": r"conflow|25ci|\[0025|lo|low|lower(cl|ci|95%?|bound|limit)?|lwr|lcl|(mean|obs)?cilow(er)?",
-    "conf.high": r"confhigh|0975\]|hi|high|upper(cl|ci|95%?|bound|limit)?|upr|ucl|(mean|obs)?ci(high|upper)",
+    "conf.low": r"conflow|25ci|\[0025|lo|low|lower(cl|ci|95%?|bound|limit)?|lwr|lcl"
+    r"|(mean|obs)?cilow(er)?",
+    "conf.high": r"confhigh|0975\]|hi|high|upper(cl|ci|95%?|bound|limit)?|upr|ucl"
+    r"|(mean|obs)?ci(high|upper)",
     INTERVAL: r"(95%)?(confint|ci|confidenceinterval)(95%?)?",
     "n": r"n|count|freq|size",
     "mean": r"mean|avg|average",
