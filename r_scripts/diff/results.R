@@ -72,8 +72,8 @@ note_message <- function(log) {
 unseen_output <- function(log) {
   unseen <- list()
   for (site in log$sites) {
-    is_unseen <- isTRUE(site$has_printed) && callee(site$expr) != "sink" && !isTRUE(site$is_accounted_for) &&
-      !prints_within(site$expr) && !prints_in_functions(site$expr)
+    is_unseen <- isTRUE(site$has_printed) && callee(site$expr) != "sink" &&
+      !isTRUE(site$is_accounted_for) && !prints_within(site$expr) && !prints_in_functions(site$expr)
     is_alone <- !length(site$targets) && site$role == "step" && !is_no_finding(site$expr) &&
       !isTRUE(site$has_drawn) && !(site$where$is_tail && site$where$scope > 0) &&
       !is_installation(site$expr)
