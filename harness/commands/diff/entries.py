@@ -43,9 +43,10 @@ def without_labels(pair: Pair, difference: Difference) -> tuple[str, str] | None
 def value_entry(pair: Pair, findings: Findings, r: Workspace, python: Workspace) -> ValueEntry:
     is_open = findings.uncompared or findings.doubts or pair.lacking
     verdict = "inconclusive" if is_open else "agree"
-    first = next(iter(findings.differences), None)
-    r_line = line_of(pair.root, pair.r, r, first)
-    python_line = line_of(pair.python_name, pair.python, python, first)
+    r_line = line_of(pair.root, pair.r, r, findings.differences)
+    python_line = line_of(pair.python_name, pair.python, python, findings.differences)
+    if pair.is_misplaced:
+        python_line = pair.python.shown_line or python_line
     return ValueEntry(
         name=pair.name,
         python_name=pair.python_name,
@@ -55,7 +56,7 @@ def value_entry(pair: Pair, findings: Findings, r: Workspace, python: Workspace)
         python_line=python_line,
         r_place=r.listing.place(r_line) if r_line else None,
         python_place=python.listing.place(python_line) if python_line else None,
-        python_sources=_sources(pair, python) if first else [],
+        python_sources=_sources(pair, python) if findings.differences else [],
         is_result=pair.r.is_result,
         paired_by=pair.how,
         allowance=pair.allowance or None,

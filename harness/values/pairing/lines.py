@@ -1,23 +1,39 @@
-"""The line at which a table or a fit that differs came to differ."""
+"""The line at which a value that differs came to differ."""
+
+from collections.abc import Sequence
 
 from harness.values.equality.findings import Difference
-from harness.values.forms import Fitted, Frame
-from harness.values.workspace import Variable, Workspace
+from harness.values.forms import Fitted, Frame, described
+from harness.values.workspace import Fate, Variable, Workspace
 
 
 def line_of(
-    name: str, variable: Variable, side: Workspace, difference: Difference | None
+    name: str, variable: Variable, side: Workspace, differences: Sequence[Difference]
 ) -> int | None:
-    """That of its last assignment, unless that only changed another column."""
-    if difference and difference.part == "$coefficients" and name in side.variables:
-        return _line_of_model(side.variables[name], side)
-    if difference is None or name not in side.variables or not isinstance(variable.value, Frame):
+    if not differences or name not in side.variables:
         return variable.line
-    columns = (
-        set()
-        if "row" in difference.sentence.partition(".")[0].split(" in column")[0]
-        else set(difference.columns)
-    )
+    difference = differences[0]
+    if difference.part == "$coefficients":
+        return _line_of_model(side.variables[name], side)
+    if isinstance(variable.value, Frame):
+        return _line_of_table(name, side, difference)
+    return _line_of_source(side.variables[name], side, len(differences) > 1)
+
+
+def _line_of_source(variable: Variable, side: Workspace, differs_throughout: bool) -> int | None:
+    """`y = weight` only hands on an earlier value. So may `p = result[1]`."""
+    while variable.holder and variable.view == "part" and len(variable.inputs) == 1:
+        source = side.variables[variable.inputs[0]]
+        is_handed_on = differs_throughout or described(source.value) == described(variable.value)
+        if not is_handed_on or isinstance(source.value, Frame) or source.fate is Fate.COUNTER:
+            break
+        variable = source
+    return variable.line
+
+
+def _line_of_table(name: str, side: Workspace, difference: Difference) -> int | None:
+    """That of its last assignment, unless that only changed another column."""
+    columns = set() if difference.worst is None else set(difference.columns)
     current = side.variables[name]
     while current.column not in columns:
         earlier = [side.variables[k] for k in current.inputs if side.holder(k) == current.holder]

@@ -232,9 +232,14 @@ class _Pairer:
         for match in self._loose:  # What cannot be compared says so itself.
             if match.name in self._open() and self._cannot_be_compared(match):
                 self.search.take(match)
-        matches = [each for each in self.search.matches.values() if each.name not in settled]
-        matches += earlier_differences(self.neighbours, self._tentative, set(self._names))
-        found.pairs += [self.matcher.pair_of(each) for each in matches]
+        earlier = earlier_differences(self.neighbours, self._tentative, set(self._names))
+        matches = self.search.matches | {each.name: each for each in earlier}
+        equal = {each.partner for each in matches.values() if each.is_equal}
+        for match in (each for name, each in matches.items() if name not in settled):
+            pair = self.matcher.pair_of(match)
+            is_right = pair.python_name in equal and not isinstance(pair.python.value, Fitted)
+            is_whole = self.search.is_of_its_own(match) and not match.is_equal
+            found.pairs.append(replace(pair, is_misplaced=is_right and is_whole))
         for name in self._open():
             found.unpaired[name] = self._why_unpaired(name)
         for name in found.unpaired:

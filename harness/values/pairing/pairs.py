@@ -24,6 +24,7 @@ class Pair:
     only_r: Sequence[str] = ()
     only_python: Sequence[str] = ()
     lacking: Sequence[str] = ()
+    is_misplaced: bool = False  # Python's is right for another result, and is shown for this one.
     allowance: str = ""  # what was forgiven, in words
     others: Sequence[str] = ()  # further values of Python's that hold a part
 

@@ -35,7 +35,8 @@ def earlier_differences(
         for _ in range(_MOST_STEPS):
             if step := step and _differing_source(step, neighbours, names):
                 found.setdefault(step.name, step)
-    return [k for k in found.values() if k.name not in search.matches and _differs(k, neighbours)]
+    known = {name for name, each in search.matches.items() if not each.is_equal}
+    return [k for k in found.values() if k.name not in known and _differs(k, neighbours)]
 
 
 def _differs(match: Match, neighbours: Neighbours) -> bool:
@@ -52,9 +53,15 @@ def _differing_source(match: Match, neighbours: Neighbours, names: set[str]) -> 
     theirs = _sources(match.partner, matcher.python)
     for name in ours:
         known = neighbours.search.matches.get(name)
-        if known and known.is_equal:
-            continue
         kin = [each for each in theirs if _are_kin(name, each, neighbours)]
+        if known and known.is_equal:  # Python may have changed it since.
+            holder = matcher.python.holder(known.partner)
+            kin = [k for k in kin if known.partner in matcher.python.ancestors(k)]
+            own = [each for each in kin if matcher.python.variables[each].function == ""]
+            later = [each for each in own if holder and matcher.python.holder(each) == holder]
+            if later and (found := named_match(matcher, name, later[0], "source")):
+                return None if found.is_equal else found
+            continue
         matches = [k for each in kin if (k := named_match(matcher, name, each, "source"))]
         if not matches or any(each.is_equal for each in matches):
             continue

@@ -307,3 +307,16 @@ SHOWN_OTHERWISE = {
 def test_what_python_shows_decides_over_what_it_has(kind):
     r, *ports = SHOWN_OTHERWISE[kind]
     assert verdicts(r, *ports) == ["agree"] + ["disagree"] * (len(ports) - 1)
+
+
+@pytest.mark.parametrize(
+    ("port", "line"),
+    [
+        ("k = df.x.std()\nprint(k)\nk = round(k, 1)\nprint(k * df.y.sum())", 5),
+        ("k = df.x.std()\nmade = k * df.y.max()\nsame = made\nprint(k, same)", 4),
+    ],
+)
+def test_the_line_is_that_of_the_mistake_and_not_of_its_effect(port, line):
+    recording = recorded(Path(), R_START + "k <- sd(d$x); print(k); k * sum(d$y)")
+    result = harness.diff(recording, written("a.py", PYTHON_START + port))
+    assert entry(result)["python_line"] == line

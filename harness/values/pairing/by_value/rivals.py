@@ -100,7 +100,8 @@ def _weighed(match: Match, found: Match, homes: list[str], neighbours: Neighbour
     descendants = {each for home in homes for each in neighbours.search.shelf.descendants(home)}
     if other in descendants and not theirs.is_shown:
         sources = {each for each in python[other].inputs if python[each].is_evidence}
-        is_plain = python[other].holder == theirs.holder or sources <= {*homes, *descendants}
+        later = [each for each in descendants if not python[each].is_shown]
+        is_plain = python[other].holder == theirs.holder or sources <= {*homes, *later}
         return [Rival(found, is_plain and (signs > 0 or not isinstance(theirs.value, Fitted)))]
     is_forgotten = theirs.fate is Fate.KEPT or _is_shown_again(other, neighbours)
     if is_forgotten and not theirs.is_shown:
