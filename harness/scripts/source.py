@@ -137,7 +137,7 @@ def _chunks(text: str, path: Path) -> Iterator[tuple[re.Match[str], int, str]]:
         if header and token.map:
             start, end = token.map
             is_open = end - start < 2 or "```" not in lines[end - 1]
-            if is_open or re.search(r"^```+ *\{\w", token.content, re.M):
+            if is_open or re.search(rf"^{token.markup}`* *\{{\w", token.content, re.M):
                 raise HarnessError(f"{path}: the chunk that begins at line {start + 1} has no end.")
             yield header, start + 2, token.content
 

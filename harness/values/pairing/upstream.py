@@ -24,17 +24,19 @@ def earlier_differences(
     found: dict[str, Match] = {}
     for match in islice(differing, _MOST_FOLLOWED):
         ours, theirs = search.r.ancestors(match.name), search.python.ancestors(match.partner)
-        for each in tentative:
-            if (
-                each.name in ours
-                and each.partner in theirs
-                and _are_kin(each.name, each.partner, neighbours)
-            ):
-                found.setdefault(each.name, each)
+        way = [
+            each
+            for each in tentative
+            if each.name in ours
+            and each.partner in theirs
+            and _are_kin(each.name, each.partner, neighbours)
+        ]
         step: Match | None = match
         for _ in range(_MOST_STEPS):
             if step := step and _differing_source(step, neighbours, names):
-                found.setdefault(step.name, step)
+                way.append(step)
+        for each in (k for k in way if not _differs_aside(k, match.name, neighbours)):
+            found.setdefault(each.name, each)
     known = {name for name, each in search.matches.items() if not each.is_equal}
     return [k for k in found.values() if k.name not in known and _differs(k, neighbours)]
 
@@ -44,6 +46,19 @@ def _differs(match: Match, neighbours: Neighbours) -> bool:
         return False
     matcher = neighbours.matcher
     return bool(matcher.comparer.findings(matcher.pair_of(match)).differences)
+
+
+def _differs_aside(source: Match, name: str, neighbours: Neighbours) -> bool:
+    """The result names its columns, and the tables differ in none that the way to it names."""
+    matcher = neighbours.matcher
+    r = matcher.r.variables
+    way = [r[each] for each in matcher.r.ancestors(name)]
+    columns = {k for each in way if isinstance(each.value, Frame) for k in each.value.columns}
+    if not isinstance(r[source.name].value, Frame) or r[name].words.isdisjoint(columns):
+        return False
+    named = r[name].words.union(*(each.words for each in way))
+    differences = matcher.comparer.findings(matcher.pair_of(source)).differences
+    return "." not in named and all(k.columns and named.isdisjoint(k.columns) for k in differences)
 
 
 def _differing_source(match: Match, neighbours: Neighbours, names: set[str]) -> Match | None:

@@ -156,3 +156,8 @@ def test_a_broken_notebook_gets_its_cause(name, text, message):
 def test_a_chunk_that_r_cannot_parse_is_named():
     with pytest.raises(HarnessError, match="failed at chunk bad, line 3"):
         harness.diff(written("a.Rmd", "```{r bad}\nx <- 1\ny <- (2 +* 3)\n```\n"), {"x": 1})
+
+
+def test_a_chunk_that_is_only_quoted_in_a_longer_fence_is_not_run():
+    text = "````{verbatim}\n```{python}\nx = 2\n```\n````\n\n```{python}\nx = 1.25\n```\n"
+    assert harness.diff({"x": 1.25}, written("a.qmd", text)).verdict == "agree"

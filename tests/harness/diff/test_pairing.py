@@ -295,6 +295,11 @@ SHOWN_OTHERWISE = {
         TEST + "a, b = f(df.x, 0).confidence_interval(); print(f'95% CI: {a} to {b}')",
         TEST + "a, b = f(df.x, 0).confidence_interval(); print(f'95% CI: {a} to {a}')",
     ),
+    "the passes of a loop": (
+        "t.test(d$x, mu = 3)$p.value\nfor (k in 2:3) cat(t.test(d$x, mu = k)$p.value, '\\n')",
+        TEST + "a = f(df.x, 3); print(a.pvalue)\nfor k in 2, 3:\n b = f(df.x, k); print(b.pvalue)",
+        TEST + "a = f(df.x, 3); print(a.pvalue)\nfor k in 2, 3:\n b = f(df.x, k); print(a.pvalue)",
+    ),
     "a share": (
         "cat(round(100 * mean(d$x / d$y), 1))",
         "print(f'{(df.x / df.y).mean():.1%}')",
@@ -320,3 +325,17 @@ def test_the_line_is_that_of_the_mistake_and_not_of_its_effect(port, line):
     recording = recorded(Path(), R_START + "k <- sd(d$x); print(k); k * sum(d$y)")
     result = harness.diff(recording, written("a.py", PYTHON_START + port))
     assert entry(result)["python_line"] == line
+
+
+@pytest.mark.parametrize(
+    ("r", "port", "first"),
+    [
+        ("sd(d$x)", "print(df.x.std(ddof=0))", "sd(d$x)"),
+        ("sd(d$y)", "print(df.y.std())", "d"),
+        ("coef(lm(x ~ ., d[c(1, 2)]))[[1]]", "print(np.polyfit(df.y, df.x, 1)[1])", "d"),
+    ],
+)
+def test_a_table_is_blamed_only_for_the_columns_that_the_result_uses(r, port, first):
+    recording = recorded(Path(), R_START + r)
+    port = PYTHON_START + "df['y'] = df.y + df.index / 7\n" + port
+    assert entry(harness.diff(recording, written("a.py", port)))["name"] == first

@@ -9,7 +9,7 @@ from harness.values.pairing.by_value.lining_up import LinedUp, is_rounding, line
 from harness.values.pairing.by_value.matches import Match
 from harness.values.pairing.by_value.neighbours import Neighbours
 from harness.values.pairing.by_value.vocabulary import label_of, words_in, words_of
-from harness.values.workspace import Fate
+from harness.values.workspace import Fate, Workspace
 
 
 class Rival(NamedTuple):
@@ -24,6 +24,8 @@ def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | N
         return None
     if spoilt := _with_a_spoilt_piece(match, neighbours, free):
         return Rival(spoilt, True)
+    if passed_over := _in_another_pass(match, neighbours, free):
+        return passed_over
     search = neighbours.search
     python = search.python.variables
     homes = _unshown_homes(match, neighbours) or [match.partner]
@@ -47,6 +49,32 @@ def rival_of(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | N
                 [Rival(found, True)] if is_named_so else _weighed(match, found, homes, neighbours)
             )
     return max(rivals, key=lambda each: (each.is_plain, neighbours.signs(each.match)), default=None)
+
+
+def _in_another_pass(match: Match, neighbours: Neighbours, free: list[str]) -> Rival | None:
+    """Python shows the other passes of R's loop at one place, and there something else for this."""
+    r, python = neighbours.r.variables, neighbours.python.variables
+    matches = neighbours.search.matches
+    if not (r[match.name].is_shown and _unshown_homes(match, neighbours)):
+        return None
+    passes = _passes_of(match.name, neighbours.r)
+    partners = (matches[each].partner for each in passes if each in matches)
+    for partner in (each for each in partners if python[each].is_shown):
+        theirs = _passes_of(partner, neighbours.python)
+        for other in (each for each in theirs if each in free):
+            found = neighbours.like(match.name, other)
+            if found and not (found.is_equal or _is_rounded_for_show(found, neighbours)):
+                return Rival(found, len(theirs) == len(passes))
+    return None
+
+
+def _passes_of(name: str, workspace: Workspace) -> list[str]:
+    own = workspace.variables[name]
+    return [
+        other
+        for other, each in workspace.variables.items()
+        if each.shown_line == own.shown_line and each.code == own.code
+    ]
 
 
 def _with_a_spoilt_piece(match: Match, neighbours: Neighbours, free: list[str]) -> Match | None:
