@@ -106,6 +106,8 @@ def are_alike(r: Value, python: Value) -> bool:
         return bool(paired_names(r.columns, python.columns, OF_COLUMNS))
     if isinstance(r, Entries) or isinstance(python, Entries):
         return True
+    if isinstance(r, Array) and isinstance(python, Array) and r.size == python.size:
+        return True
     is_single = [isinstance(each, Array) and each.size == 1 for each in (r, python)]
     return _is_vector(r) == _is_vector(python) and is_single[0] == is_single[1]
 
