@@ -84,7 +84,9 @@ def _comparison(old: Entry, margin: float) -> Entry:
         "trials": [],
         "margin": max((each["margin"] for each in old["probes"]), default=margin),
     }
-    return added | old | {"points": [{"margin": margin} | each for each in old["points"]]}
+    points = [{"margin": margin} | each for each in old["points"]]
+    probes = [{"probes": None} | each for each in old["probes"]]
+    return added | old | {"points": points, "probes": probes}
 
 
 def _worst_probe(old: Entry) -> Entry:

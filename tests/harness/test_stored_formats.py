@@ -132,7 +132,7 @@ SUMMARIES = {
     "format-1/audit.json": ["null"],
     "format-1-second-release/compare.json": ["overlay"],
     "format-1-second-release/disagree.json": ["overlay", "worst-probe"],
-    "format-1-second-release/diff.json": ["first-difference"],
+    "format-1-second-release/diff.json": ["difference"],
     "format-1-second-release/audit.json": ["compatible", "null"],
 }
 TYPES = {

@@ -50,7 +50,7 @@ class ProbesEntry(TypedDict):
     design: str
     p: int | None
     rows: str
-    probes: int
+    probes: int | None
     seeds: int
     margin: float
     systematic: float | None
