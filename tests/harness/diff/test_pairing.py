@@ -337,5 +337,5 @@ def test_the_line_is_that_of_the_mistake_and_not_of_its_effect(port, line):
 )
 def test_a_table_is_blamed_only_for_the_columns_that_the_result_uses(r, port, first):
     recording = recorded(Path(), R_START + r)
-    port = PYTHON_START + "df['y'] = df.y + df.index / 7\n" + port
+    port = PYTHON_START.replace("77", "78") + port  # in column y
     assert entry(harness.diff(recording, written("a.py", port)))["name"] == first
